@@ -1,0 +1,55 @@
+"""Users and items are known by name, and a name is text."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cfcore.arrays import UNKNOWN, Positions
+from cfcore.errors import RatingsError
+
+
+def name_of(value: object) -> str:
+    """1, 1.0 and "1" are the same name; "007" is not "7"."""
+    if isinstance(value, float | np.floating) and float(value).is_integer():
+        return str(int(value))
+    return str(value)
+
+
+def numbered(kind: str, count: int) -> tuple[str, ...]:
+    """Names for the unnamed: "User 1", "User 2", ..."""
+    return tuple(f"{kind} {number}" for number in range(1, count + 1))
+
+
+def distinct(names: Iterable[str]) -> tuple[tuple[str, ...], list[str]]:
+    """Tell apart namesakes, as "Sam" and "Sam (2)". Returns the names, and a note on each change."""
+    given = list(names)
+    taken = set(given)
+    copies: dict[str, int] = {}
+    notes = []
+    for position, name in enumerate(given):
+        copies[name] = copies.get(name, 0) + 1
+        if copies[name] > 1:
+            while f"{name} ({copies[name]})" in taken:
+                copies[name] += 1
+            given[position] = f"{name} ({copies[name]})"
+            taken.add(given[position])
+            notes.append(f"The name “{name}” occurs more than once, so one of them is now “{given[position]}”.")
+    return tuple(given), notes
+
+
+def encode(names: Any) -> tuple[Positions, list[str]]:
+    """Number a sequence of names by first appearance. Returns each entry's number, and the different names."""
+    if isinstance(names, str) or not isinstance(names, Iterable):
+        raise RatingsError(f"Expected a sequence of names, such as [{names!r}], but got the single value {names!r}.")
+    if not isinstance(names, np.ndarray | pd.Series | pd.Index):
+        names = np.fromiter(names, dtype=object)
+    codes, uniques = pd.factorize(names, use_na_sentinel=False)
+    return codes, [name if type(name) is str else name_of(name) for name in uniques.tolist()]
+
+
+def positions_of(names: Any, index: Mapping[str, int]) -> Positions:
+    """Where each name stands in `index`, or UNKNOWN."""
+    codes, uniques = encode(names)  # a test set repeats its names, so look each up only once
+    return np.array([index.get(name, UNKNOWN) for name in uniques], dtype=np.int32)[codes]

@@ -1,0 +1,231 @@
+"""The rating matrix: immutable and sparse. A rating is present or absent; no marker is ever stored."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cfcore.arrays import Mask, Matrix, Positions, Vector, stable_order
+from cfcore.errors import RatingsError
+from cfcore.names import distinct, encode, name_of, numbered
+from cfcore.scale import LARGEST_RATING, Scale, checked_scale, guess_scale, minus_one_is_missing
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ratings:
+    """Rating n is `values[n]`, given by user `rows[n]` to item `columns[n]`, sorted by row and then by column.
+
+    Build one with `from_matrix`, `from_frame` or `from_cells`, which check their input.
+    """
+
+    users: tuple[str, ...]
+    items: tuple[str, ...]
+    rows: Positions
+    columns: Positions
+    values: Vector
+    scale: Scale
+    notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for array in (self.rows, self.columns, self.values):
+            array.flags.writeable = False
+
+    @classmethod
+    def from_cells(
+        cls,
+        users: Iterable[str],
+        items: Iterable[str],
+        rows: Positions,
+        columns: Positions,
+        values: Vector,
+        scale: Sequence[float] | None = None,
+        notes: Iterable[str] = (),
+    ) -> Ratings:
+        """From positions and values in any order. A repeated pair keeps its last rating."""
+        (users, user_notes), (items, item_notes) = distinct(users), distinct(items)
+        notes = [*notes, *user_notes, *item_notes]
+        order = stable_order(columns)
+        order = order[stable_order(rows[order])]
+        rows, columns = rows[order].astype(np.int32), columns[order].astype(np.int32)
+        last = np.ones(len(order), dtype=bool)
+        last[:-1] = (rows[1:] != rows[:-1]) | (columns[1:] != columns[:-1])
+        if not last.all():
+            notes.append(f"Replaced {(~last).sum():,} earlier rating(s) of a pair rated again: the last one counts.")
+        rows, columns, values = rows[last], columns[last], values[order][last].astype(np.float64)
+
+        low, high = (-LARGEST_RATING, LARGEST_RATING) if scale is None else checked_scale(scale)
+        for n in np.flatnonzero(~((low <= values) & (values <= high)))[:1]:
+            raise RatingsError(
+                f"The rating {values[n]:.10g} by “{users[rows[n]]}” for “{items[columns[n]]}” "
+                f"is outside the scale {low:.10g} to {high:.10g}."
+            )
+        scale = guess_scale(values) if scale is None else (low, high)
+        return cls(users, items, rows, columns, values, scale, tuple(notes))
+
+    @classmethod
+    def from_matrix(
+        cls,
+        matrix: Any,
+        users: Iterable[object] | None = None,
+        items: Iterable[object] | None = None,
+        scale: Sequence[float] | None = None,
+        missing: float | None = -1,
+    ) -> Ratings:
+        """From a row of numbers for each user. `missing`, None and NaN mean "not rated"."""
+        if isinstance(matrix, pd.DataFrame):
+            users = matrix.index if users is None else users
+            items = matrix.columns if items is None else items
+            matrix = matrix.to_numpy(dtype=object, na_value=np.nan)
+        try:
+            dense = np.array(matrix, dtype=np.float64)
+        except (TypeError, ValueError, OverflowError) as error:
+            raise RatingsError(f"The matrix must be rows of numbers, all of one length: {error}") from None
+        if dense.ndim != 2:
+            raise RatingsError("The matrix must be a list of rows, such as [[5, -1, 3], [4, 2, -1]].")
+        user_names = numbered("User", len(dense)) if users is None else tuple(map(name_of, users))
+        item_names = numbered("Item", dense.shape[1]) if items is None else tuple(map(name_of, items))
+        if (len(user_names), len(item_names)) != dense.shape:
+            raise RatingsError(
+                f"The matrix has {dense.shape[0]} rows and {dense.shape[1]} columns, "
+                f"but there are names for {len(user_names)} users and {len(item_names)} items."
+            )
+        rows, columns = np.nonzero(~np.isnan(dense) & (dense != missing))
+        return cls.from_cells(user_names, item_names, rows, columns, dense[rows, columns], scale)
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame, scale: Sequence[float] | None = None) -> Ratings:
+        """From the columns user, item and rating. NaN is missing, and so is −1 unless the scale has negatives."""
+        for column in ("user", "item", "rating"):
+            if column not in frame.columns:
+                raise RatingsError(f"The frame needs the columns user, item and rating, but has no “{column}”.")
+            if column != "rating" and frame[column].isna().any():
+                raise RatingsError(f"Row {frame.index[frame[column].isna()][0]} of the frame has no {column}.")
+        values = pd.to_numeric(frame["rating"], errors="coerce").to_numpy(dtype=np.float64, na_value=np.nan)
+        for n in np.flatnonzero(np.isnan(values) & frame["rating"].notna().to_numpy())[:1]:
+            user, item, rating = (frame[column].iloc[n] for column in ("user", "item", "rating"))
+            raise RatingsError(f"The rating “{rating}” by “{user}” for “{item}” is not a number.")
+        rated = ~np.isnan(values)
+        if minus_one_is_missing(values, scale):
+            rated &= values != -1
+        (rows, users), (columns, items) = _number_names(frame["user"]), _number_names(frame["item"])
+        return cls.from_cells(users, items, rows[rated], columns[rated], values[rated], scale)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __repr__(self) -> str:
+        return f"Ratings({len(self):,} ratings, {len(self.users):,} users, {len(self.items):,} items)"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Ratings) and self.fingerprint == other.fingerprint
+
+    def __hash__(self) -> int:
+        return hash(self.fingerprint)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the content, so that equal ratings share their cached results."""
+        digest = hashlib.sha256(ascii((self.users, self.items, self.scale)).encode())
+        for array in (self.rows, self.columns, self.values):
+            digest.update(array.tobytes())
+        return digest.hexdigest()
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.users), len(self.items)
+
+    @cached_property
+    def user_index(self) -> dict[str, int]:
+        return dict(zip(self.users, range(len(self.users)), strict=True))
+
+    @cached_property
+    def item_index(self) -> dict[str, int]:
+        return dict(zip(self.items, range(len(self.items)), strict=True))
+
+    @cached_property
+    def starts(self) -> Positions:
+        """User u's ratings are those from starts[u] up to starts[u + 1]."""
+        return np.searchsorted(self.rows, np.arange(len(self.users) + 1, dtype=np.int32)).astype(np.int64)
+
+    @cached_property
+    def user_counts(self) -> Positions:
+        """n_u: how many items each user rated."""
+        return np.diff(self.starts)
+
+    @cached_property
+    def item_counts(self) -> Positions:
+        """m_i: how many users rated each item."""
+        return np.bincount(self.columns, minlength=len(self.items))
+
+    @cached_property
+    def mean(self) -> float:
+        """μ: the mean of all ratings, or NaN if there are none."""
+        return float(self.values.mean()) if len(self) else float("nan")
+
+    @cached_property
+    def user_means(self) -> Vector:
+        """r̄_u, which is μ for a user with no rating."""
+        return self._means(self.rows, self.user_counts)
+
+    @cached_property
+    def item_means(self) -> Vector:
+        """r̄_i, which is μ for an item with no rating."""
+        return self._means(self.columns, self.item_counts)
+
+    def _means(self, groups: Positions, counts: Positions) -> Vector:
+        totals = np.bincount(groups, weights=self.values, minlength=len(counts))
+        return np.divide(totals, counts, out=np.full(len(counts), self.mean), where=counts > 0)
+
+    @cached_property
+    def column_order(self) -> Positions:
+        """The order that reads the ratings column by column: `T.values` is `values[column_order]`."""
+        return stable_order(self.columns)
+
+    @cached_property
+    def T(self) -> Ratings:
+        """The transpose, in which items play the part of users."""
+        order = self.column_order
+        return Ratings(self.items, self.users, self.columns[order], self.rows[order], self.values[order], self.scale)
+
+    def span(self, row: int) -> slice:
+        """Where one user's ratings stand in `columns` and `values`."""
+        return slice(self.starts[row], self.starts[row + 1])
+
+    def find(self, row: int, column: int) -> int | None:
+        """Where one cell's rating stands in `values`, or None if it is blank."""
+        span = self.span(row)
+        n = span.start + int(np.searchsorted(self.columns[span], column))
+        return int(n) if n < span.stop and self.columns[n] == column else None
+
+    def subset(self, keep: Mask) -> Ratings:
+        """Only the ratings marked in `keep`. Every user and item stays, in the same position."""
+        return replace(self, rows=self.rows[keep], columns=self.columns[keep], values=self.values[keep])
+
+    def without(self, cells: Iterable[tuple[int, int]]) -> Ratings:
+        """The same matrix with these (row, column) cells blank."""
+        keep = np.ones(len(self), dtype=bool)
+        keep[[n for cell in cells if (n := self.find(*cell)) is not None]] = False
+        return self if keep.all() else self.subset(keep)
+
+    def to_matrix(self) -> Matrix:
+        """users × items, with NaN in the blanks. For small data: it stores every cell."""
+        dense = np.full(self.shape, np.nan)
+        dense[self.rows, self.columns] = self.values
+        return dense
+
+    def to_frame(self) -> pd.DataFrame:
+        """The columns user, item and rating, a row a rating."""
+        users, items = pd.array(self.users, dtype="str"), pd.array(self.items, dtype="str")
+        return pd.DataFrame({"user": users.take(self.rows), "item": items.take(self.columns), "rating": self.values})
+
+
+def _number_names(column: pd.Series) -> tuple[Positions, list[str]]:
+    codes, names = encode(column)
+    merged, names = encode(names)  # 1 and "1" differ as values, but are one name
+    return merged[codes], names
