@@ -1,11 +1,24 @@
 """Collaborative filtering in which every prediction explains itself."""
 
+from cfcore.baseline import Baseline
+from cfcore.conventions import CONVENTIONS
 from cfcore.errors import DivergenceError, RatingsError, SettingError
+from cfcore.knn import KNN
+from cfcore.mf import MF
 from cfcore.ratings import Ratings
+from cfcore.replay import Moment, Replay
+from cfcore.similarity import Similarity
 
 __all__ = [
+    "CONVENTIONS",
+    "KNN",
+    "MF",
+    "Baseline",
     "DivergenceError",
+    "Moment",
     "Ratings",
     "RatingsError",
+    "Replay",
     "SettingError",
+    "Similarity",
 ]

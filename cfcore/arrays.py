@@ -13,7 +13,7 @@ Mask = NDArray[np.bool_]
 UNKNOWN = -1  # the position of a name that is not in the data
 
 
-def lookup(values: Vector, positions: Positions, unknown: float = 0.0) -> Vector:
+def lookup(values: Vector | Positions, positions: Positions, unknown: float = 0.0) -> Vector:
     """values[positions], with `unknown` for a name that is not in the data."""
     return np.append(values, unknown)[positions]  # position −1 reads the appended value
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cfcore.arrays import Mask, Matrix, Positions, Vector, stable_order
+from cfcore.arrays import UNKNOWN, Mask, Matrix, Positions, Vector, stable_order
 from cfcore.errors import RatingsError
 from cfcore.names import distinct, encode, name_of, numbered
 from cfcore.scale import LARGEST_RATING, Scale, checked_scale, guess_scale, minus_one_is_missing
@@ -193,9 +193,22 @@ class Ratings:
         order = self.column_order
         return Ratings(self.items, self.users, self.columns[order], self.rows[order], self.values[order], self.scale)
 
+    @cached_property
+    def pattern(self) -> Any:
+        """A sparse matrix with 1 for each rating: `pattern @ x` sums x over each user's items."""
+        from scipy.sparse import csr_array  # slow to import, and the first page of the app does not need it
+
+        return csr_array((np.ones(len(self)), self.columns, self.starts.astype(np.int32)), shape=self.shape)
+
     def span(self, row: int) -> slice:
         """Where one user's ratings stand in `columns` and `values`."""
-        return slice(self.starts[row], self.starts[row + 1])
+        return slice(0, 0) if row == UNKNOWN else slice(self.starts[row], self.starts[row + 1])
+
+    def is_rated(self, rows: Positions, columns: Positions) -> Mask:
+        """For many cells at once: is there a rating?"""
+        width = np.int64(len(self.items))
+        known, asked = self.rows * width + self.columns, rows * width + columns
+        return (np.append(known, -2)[np.searchsorted(known, asked)] == asked) & (columns != UNKNOWN)
 
     def find(self, row: int, column: int) -> int | None:
         """Where one cell's rating stands in `values`, or None if it is blank."""

@@ -1,0 +1,197 @@
+"""Alternating least squares: solve every user with Q frozen, then every item with P frozen.
+
+Written for users. The item half is the same code on the transposed matrix.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from cfcore.arrays import Mask, Matrix, Positions, Vector
+from cfcore.compiler import Kernel, helper, on_all_cores
+from cfcore.factors import Factors, penalty_weights
+from cfcore.ratings import Ratings
+
+if TYPE_CHECKING:
+    from cfcore.mf import MF
+
+SINGULAR = 1e-10  # a pivot this small, next to its diagonal entry, is rounding noise
+BLOCK = 128  # ratings multiplied at a time; the matrix library starts threads of its own for more
+
+
+class Problem(NamedTuple):
+    """One half of an iteration: a least-squares problem for each row."""
+
+    starts: Positions
+    columns: Positions
+    ratings: Vector
+    fixed: Matrix  # Q, with a column of ones if biases are learned
+    row_offsets: Vector  # the frozen bias terms, which come off each rating
+    column_offsets: Vector
+    reg: Vector  # λ for each column of `fixed`
+    row_weights: Vector  # what multiplies a row's λ
+
+
+@helper
+def gather(problem: Problem, row: int, first: int, last: int, block: Matrix) -> None:
+    """Fill `block` with [Q | r] for some of the row's ratings. Q holds only the rated items' factors."""
+    size = problem.fixed.shape[1]
+    for n in range(last - first):
+        column = problem.columns[first + n]
+        for k in range(size):
+            block[n, k] = problem.fixed[column, k]
+        block[n, size] = problem.ratings[first + n] - problem.row_offsets[row] - problem.column_offsets[column]
+
+
+@helper
+def normal_equations(problem: Problem, row: int, block: Matrix, system: Matrix) -> None:
+    """[Q | r]ᵀ[Q | r] holds both sides of (QᵀQ + λI) p = Qᵀr: the matrix, and Qᵀr as its last row."""
+    first, last = problem.starts[row], problem.starts[row + 1]
+    for begin in range(first, last, BLOCK):
+        count = min(BLOCK, last - begin)
+        gather(problem, row, begin, begin + count, block)
+        if begin == first:
+            np.dot(block[:count].T, block[:count], system)
+        else:
+            system += np.dot(block[:count].T, block[:count])
+    for k in range(len(problem.reg)):
+        system[k, k] += problem.reg[k] * problem.row_weights[row]
+
+
+@helper
+def solve_system(system: Matrix, size: int, solution: Vector) -> bool:
+    """Solve A p = b by Cholesky's A = LLᵀ, in place; row `size` of `system` is b. False if A is singular."""
+    for j in range(size):
+        pivot = system[j, j]
+        for k in range(j):
+            pivot -= system[j, k] ** 2
+        if not pivot > SINGULAR * system[j, j]:
+            return False
+        system[j, j] = inverse = 1 / np.sqrt(pivot)
+        for i in range(j + 1, size + 1):  # the extra row turns b into L⁻¹b on the way
+            entry = system[i, j]
+            for k in range(j):
+                entry -= system[i, k] * system[j, k]
+            system[i, j] = entry * inverse
+    for j in range(size - 1, -1, -1):
+        solution[j] = system[size, j] * system[j, j]
+        for k in range(j):
+            system[size, k] -= system[j, k] * solution[j]
+    return True
+
+
+@Kernel
+def solve_rows(problem: Problem, first: int, last: int, solutions: Matrix, solved: Mask) -> None:
+    """p = (QᵀQ + λI)⁻¹ Qᵀr for each row. No row reads another's answer, so any order, or many at once, will do."""
+    size = problem.fixed.shape[1]
+    block, system = np.empty((BLOCK, size + 1)), np.empty((size + 1, size + 1))
+    for row in range(first, last):
+        if problem.starts[row] == problem.starts[row + 1]:
+            solved[row] = True  # no rating: the factors stay 0
+        else:
+            normal_equations(problem, row, block, system)
+            solved[row] = solve_system(system, size, solutions[row])
+
+
+def row_data(problem: Problem, row: int) -> tuple[Matrix, Vector, Vector]:
+    """Q, r and the diagonal of λI for one row."""
+    first, last = problem.starts[row], problem.starts[row + 1]
+    block = np.empty((last - first, len(problem.reg) + 1))
+    gather(problem, row, first, last, block)
+    return block[:, :-1], block[:, -1], problem.reg * problem.row_weights[row]
+
+
+def least_norm(problem: Problem, row: int) -> tuple[Vector, bool]:
+    """Without a penalty many p may fit equally well. Returns the shortest, and whether it is the only one."""
+    fixed, targets, reg = row_data(problem, row)
+    stacked = np.vstack([fixed, np.diag(np.sqrt(reg))])
+    solution, _, rank, _ = np.linalg.lstsq(stacked, np.append(targets, np.zeros(len(reg))), rcond=SINGULAR)
+    return solution, bool(rank == len(reg))
+
+
+@dataclass(frozen=True)
+class Solve:
+    """One row's solve, as it happened. With learned biases, the last entry of each vector is the bias."""
+
+    side: str  # "user" (Q is frozen) or "item" (P is frozen)
+    row: int
+    partners: Positions
+    fixed: Matrix  # the partners' rows of the frozen matrix
+    targets: Vector  # their ratings, less the frozen bias terms
+    reg: Vector
+    gram: Matrix  # QᵀQ + λI
+    moment: Vector  # Qᵀr
+    before: Vector
+    after: Vector
+    unique: bool
+
+    def gradient(self, p: Vector) -> Vector:
+        """∂J/∂p = −2Qᵀ(r − Qp) + 2λp."""
+        return -2 * self.fixed.T @ (self.targets - self.fixed @ p) + 2 * self.reg * p
+
+
+class ALS:
+    """An iteration is one update for each user, then one for each item."""
+
+    def __init__(self, spec: MF, ratings: Ratings) -> None:
+        self.spec, self.ratings = spec, ratings
+        self.updates_per_step = sum(ratings.shape)
+
+    def advance(self, factors: Factors, step: int, updates: int) -> None:
+        """Make the first `updates` solves of an iteration, in place. Every iteration is alike, whatever its `step`."""
+        user_count = len(self.ratings.users)
+        self.solve_half(factors, "user", min(updates, user_count))
+        if updates > user_count:
+            self.solve_half(factors, "item", updates - user_count)
+
+    def solve_half(self, factors: Factors, side: str, row_count: int) -> None:
+        problem, own, own_bias = self.pose(factors, side)
+        solutions, solved = np.zeros((row_count, len(problem.reg))), np.zeros(row_count, dtype=bool)
+        if self.spec.reg > 0:
+            loop, size = solve_rows.for_size(len(self.ratings)), len(problem.reg)
+            work_before = (problem.starts[: row_count + 1] + np.arange(row_count + 1) * size) * size
+            on_all_cores(lambda first, last: loop(problem, first, last, solutions, solved), work_before)
+        for row in np.flatnonzero(~solved).tolist():
+            solutions[row], _ = least_norm(problem, row)
+        own[:row_count] = solutions[:, : self.spec.factors]
+        if self.spec.biases == "learned":
+            own_bias[:row_count] = solutions[:, -1]
+
+    def pose(self, factors: Factors, side: str) -> tuple[Problem, Matrix, Vector]:
+        """The problem for one side, and the factors and biases that its solutions replace."""
+        spec, users, items = self.spec, (factors.P, factors.user_bias), (factors.Q, factors.item_bias)
+        ratings = self.ratings if side == "user" else self.ratings.T
+        (own, own_bias), (fixed, fixed_bias) = (users, items) if side == "user" else (items, users)
+        reg, row_offsets = np.full(spec.factors, float(spec.reg)), factors.offset + own_bias
+        if spec.biases == "learned":  # a learned bias is one more factor, whose partner is always 1
+            fixed, reg = np.column_stack([fixed, np.ones(len(fixed))]), np.append(reg, spec.bias_reg)
+            row_offsets = np.full(len(own), factors.offset)
+        weights = penalty_weights(spec, ratings.user_counts)
+        problem = Problem(ratings.starts, ratings.columns, ratings.values, fixed, row_offsets, fixed_bias, reg, weights)
+        return problem, own, own_bias
+
+    def describe(self, before: Factors, after: Factors, update: int) -> Solve:
+        """The solve numbered `update` (from 0) within an iteration, given the factors on either side of it."""
+        user_count = len(self.ratings.users)
+        side, row = ("user", update) if update < user_count else ("item", update - user_count)
+        (problem, old, old_bias), (_, new, new_bias) = self.pose(before, side), self.pose(after, side)
+        size = len(problem.reg)
+        system = np.zeros((size + 1, size + 1))
+        normal_equations(problem, row, np.empty((BLOCK, size + 1)), system)
+        fixed, targets, reg = row_data(problem, row)
+        return Solve(
+            side=side,
+            row=row,
+            partners=problem.columns[problem.starts[row] : problem.starts[row + 1]],
+            fixed=fixed,
+            targets=targets,
+            reg=reg,
+            gram=system[:size, :size],
+            moment=system[size, :size],
+            before=np.append(old[row], old_bias[row])[:size],
+            after=np.append(new[row], new_bias[row])[:size],
+            unique=least_norm(problem, row)[1],
+        )

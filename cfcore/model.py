@@ -1,0 +1,130 @@
+"""What every fitted model can do. A method supplies `estimate` and `explain_cell`, and inherits the rest."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from cfcore import checks
+from cfcore.arrays import UNKNOWN, Mask, Positions, Vector, lookup
+from cfcore.errors import RatingsError
+from cfcore.names import name_of, positions_of
+from cfcore.ratings import Ratings
+
+MAX_FILL_CELLS = 10_000_000
+
+
+class Estimates(NamedTuple):
+    values: Vector  # unclipped
+    fallback: Mask  # True where the method had nothing to go on
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    """r̂ = μ + β_u + β_i + what. `terms` holds those of the four that the method uses."""
+
+    terms: dict[str, float]
+    fallback: str | None  # why the method had nothing to go on, if so
+
+    @property
+    def prediction(self) -> float:
+        """Unclipped."""
+        return sum(self.terms.values())
+
+
+Why = TypeVar("Why", bound=Explanation, covariant=True)
+
+
+class Model(ABC, Generic[Why]):
+    def __init__(self, ratings: Ratings) -> None:
+        self.ratings = require_ratings(ratings)
+
+    @abstractmethod
+    def estimate(self, rows: Positions, columns: Positions) -> Estimates:
+        """Predict cells given by position. A position may be UNKNOWN."""
+
+    @abstractmethod
+    def explain_cell(self, row: int, column: int) -> Why:
+        """One prediction, with the intermediate values that led to it."""
+
+    def predict(self, users: Iterable[object], items: Iterable[object], clip: bool = True) -> Vector:
+        """One prediction for each pair of names."""
+        rows, columns = positions_of(users, self.ratings.user_index), positions_of(items, self.ratings.item_index)
+        if len(rows) != len(columns):
+            raise RatingsError(f"predict takes one item for each user, not {len(rows)} users and {len(columns)} items.")
+        values = self.estimate(rows, columns).values
+        return self.clip(values) if clip else values
+
+    def explain(self, user: object, item: object) -> Why:
+        row = self.ratings.user_index.get(name_of(user), UNKNOWN)
+        return self.explain_cell(row, self.ratings.item_index.get(name_of(item), UNKNOWN))
+
+    def clip(self, values: Vector) -> Vector:
+        return np.clip(values, *self.ratings.scale)
+
+    def estimate_all(self) -> Estimates:
+        """Every cell, rated or not, as users × items arrays."""
+        shape = self.ratings.shape
+        if shape[0] * shape[1] > MAX_FILL_CELLS:
+            raise RatingsError(
+                f"{shape[0]:,} users × {shape[1]:,} items is over the limit of {MAX_FILL_CELLS:,} cells (10 million). "
+                "Use predict for the cells that you need."
+            )
+        rows, columns = np.indices(shape, dtype=np.int32).reshape(2, -1)
+        values, fallback = self.estimate(rows, columns)
+        return Estimates(values.reshape(shape), fallback.reshape(shape))
+
+    def fill(self) -> pd.DataFrame:
+        """users × items: the ratings, with clipped predictions in the blanks."""
+        filled = self.clip(self.estimate_all().values)
+        filled[self.ratings.rows, self.ratings.columns] = self.ratings.values
+        return pd.DataFrame(filled, index=list(self.ratings.users), columns=list(self.ratings.items), copy=False)
+
+    def recommend(self, user: object, n: int = 10, min_support: int = 0) -> pd.DataFrame:
+        """The user's n best unrated items, by unclipped score, among those with at least `min_support` ratings."""
+        checks.whole_number("n", n, least=0)
+        checks.whole_number("min_support", min_support, least=0)
+        row = self.ratings.user_index.get(name_of(user), UNKNOWN)
+        eligible = self.ratings.item_counts >= min_support
+        eligible[self.ratings.columns[self.ratings.span(row)]] = False
+        columns = np.flatnonzero(eligible).astype(np.int32)
+        scores = self.estimate(np.full_like(columns, row), columns).values
+        best = best_first(scores)[:n]
+        return pd.DataFrame({"item": [self.ratings.items[column] for column in columns[best]], "score": scores[best]})
+
+    def has_no_ratings(self, rows: Positions, columns: Positions) -> Mask:
+        """True for a cell whose user or item has no rating at all."""
+        return (lookup(self.ratings.user_counts, rows) == 0) | (lookup(self.ratings.item_counts, columns) == 0)
+
+    def no_ratings_reason(self, row: int, column: int) -> str | None:
+        for kind, counts, position in (
+            ("user", self.ratings.user_counts, row),
+            ("item", self.ratings.item_counts, column),
+        ):
+            if position == UNKNOWN:
+                return f"This {kind} is not in the data."
+            if counts[position] == 0:
+                return f"This {kind} has no ratings."
+        return None
+
+
+class Spec(Protocol):
+    """A method with its settings."""
+
+    def fit(self, ratings: Ratings) -> Model[Explanation]: ...
+
+
+def best_first(scores: Vector) -> Positions:
+    """Rank by score, compared at 12 decimals so that rounding noise breaks no tie. A tie goes to the earlier one."""
+    return np.argsort(-scores.round(12), kind="stable")
+
+
+def require_ratings(ratings: Ratings) -> Ratings:
+    if not isinstance(ratings, Ratings):
+        raise RatingsError(f"Expected cfcore.Ratings, not {type(ratings).__name__}. See Ratings.from_matrix.")
+    if not len(ratings):
+        raise RatingsError("There are no ratings to learn from. Add at least one rating.")
+    return ratings
