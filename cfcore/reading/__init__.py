@@ -1,0 +1,7 @@
+"""Ratings from the files that people have: bytes → grid of text → table → matrix or list of ratings → `Ratings`."""
+
+from cfcore.reading.limits import MAX_BYTES, MAX_RATINGS
+from cfcore.reading.reader import Preview, preview, read_ratings
+from cfcore.reading.text import ENCODINGS
+
+__all__ = ["ENCODINGS", "MAX_BYTES", "MAX_RATINGS", "Preview", "preview", "read_ratings"]

@@ -1,0 +1,154 @@
+"""One rating a line: a user, an item and a rating."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from cfcore.arrays import Positions
+from cfcore.errors import RatingsError
+from cfcore.names import encode
+from cfcore.ratings import Ratings
+from cfcore.reading.cells import (
+    NUMBER,
+    WORD,
+    Cells,
+    counts_up,
+    holds_numbers,
+    kinds_of,
+    numbers_in,
+    too_large_for_ratings,
+)
+from cfcore.reading.table import Table, left_out, listed
+from cfcore.reading.values import AmbiguousError, Marker, read_values
+from cfcore.reading.words import name_in, role_of
+
+SAMPLE_ROWS = 1_000
+_TIMESTAMP = re.compile(r"\d{8}|\d+[-/.]\d+[-/.]\d")  # seconds since 1970, or a date
+
+
+def is_long(table: Table) -> bool:
+    top = table.body[:SAMPLE_ROWS]
+    if table.having("rating") and table.having("user", "name", "last name") and table.having("item"):
+        return True
+    usable = _usable(table)
+    if len(usable) not in ((3,) if any(table.header) else (3, 4)):
+        return False
+    user, item, rating = long_columns(table)
+    kinds = kinds_of(top)
+    if not holds_numbers(kinds)[rating] or (top[:, [user, item]] == "").any(axis=1).mean() > 0.25:
+        return False
+    if not any(table.header):
+        return table.separator == "::" or _look_like_ids(top)
+    # Under an unusual header, it takes a column that cannot hold ratings, and a user who has several lines.
+    ids = too_large_for_ratings(numbers_in(top[:, item]), numbers_in(top[:, rating])) | (kinds[:, item] == WORD)
+    repeats = len(set(top[:, user])) < len(top)
+    named = table.roles[rating] == "rating"
+    if table.roles[user] in ("user", "name") and table.roles[item] == "item":
+        return bool(repeats or ids.any())
+    return bool((ids.mean() > 0.5 and (repeats or named)) or (repeats and named))
+
+
+def _look_like_ids(top: Cells) -> bool:
+    """Whether the first two columns of a table with no header are users and items, not ratings."""
+    words = ~holds_numbers(kinds_of(top[:, :2])) & (kinds_of(top[:, :2]) == WORD).any(axis=0)
+    if words[1]:
+        return True
+    ids = top[:, 1:2] if words[0] else top[:, :2]
+    if not all(text.isdecimal() for text in ids.ravel()):
+        return False
+    numbers = numbers_in(ids)
+    if top.shape[1] == 4 and all(_TIMESTAMP.match(text) for text in top[:, 3]):
+        return True
+    # One large value could be a marker such as 99.
+    large = set(numbers[too_large_for_ratings(numbers, numbers_in(top[:, 2]))])
+    if len(large) > 1 or any(len(text) > 1 and text.startswith("0") for text in ids.ravel()):
+        return True
+    # Small numbers could be either. Ids give themselves away by naming no pair twice while each user comes back.
+    pairs = [tuple(pair) for pair in (top[:, :2] if words[0] else numbers)]
+    if top.shape[1] == 4 or len(set(pairs)) < len(pairs) or len(set(top[:, 0])) == len(top):
+        return False
+    in_order = pairs == sorted(pairs) and pairs[0][0] in (0, 1)
+    if len(pairs) >= 4 and (in_order or (words[0] and 2 * len(set(top[:, 0])) <= len(top) + 1)):
+        return True
+    if in_order or len(pairs) >= 12:
+        raise AmbiguousError(
+            "The first two columns could be the numbers of users and items, or ratings. Set the layout.",
+            ("Each line is a user, an item and a rating", {"layout": "long"}),
+            ("Each line is one user's ratings", {"layout": "users"}),
+        )
+    return False
+
+
+def _usable(table: Table) -> list[int]:
+    """The columns that could be a user, an item or a rating."""
+    usable = [column for column, role in enumerate(table.roles) if role not in ("aside", "summary")]
+    if any(table.header) and len(usable) > 3:
+        first = usable[0]
+        if table.roles[first] == "index" or (not table.header[first] and counts_up(table.body[:2, first])):
+            return usable[1:]  # the row numbers that pandas and R write
+    return usable
+
+
+def long_columns(table: Table) -> list[int]:
+    """The user, item and rating columns: by their usual names, and otherwise in that order."""
+    named = [table.having("user") or table.having("name", "last name"), table.having("item"), table.having("rating")]
+    if len(named[2]) > 1:
+        raise AmbiguousError(
+            f"The ratings could be in any of {listed([table.labels[n] for n in named[2]])}. Choose the columns.",
+            *(
+                (f"The ratings are in “{table.labels[n]}”", {"layout": "long", "columns": _labels(table, named, n)})
+                for n in named[2]
+                if all(named)
+            ),
+        )
+    spare = [column for column in _usable(table) if not any(column in columns for columns in named)]
+    if len(spare) < named.count([]):
+        raise RatingsError(
+            f"One rating a line needs a user, an item and a rating column, but the columns are {listed(table.labels)}."
+        )
+    return [columns[0] if columns else spare.pop(0) for columns in named]
+
+
+def _labels(table: Table, named: list[list[int]], rating: int) -> tuple[str, ...]:
+    return tuple(table.labels[column] for column in (named[0][0], named[1][0], rating))
+
+
+def read_long(table: Table, columns: list[int], missing: Marker, scale: Sequence[float] | None) -> Ratings:
+    if len(columns) != 3:
+        raise RatingsError(f"One rating a line needs 3 columns (user, item and rating), not {len(columns)}.")
+    users, items, cells = (table.body[:, column] for column in columns)
+    used = list(columns)
+    if table.roles[columns[0]] == "last name":
+        for column in table.having("first name")[:1]:
+            users = np.frompyfunc(str.strip, 1, 1)(table.body[:, column] + " " + users)
+            used.append(column)
+
+    complete = users.astype(bool) & items.astype(bool)
+    skipped = []
+    for row in np.flatnonzero(~complete):
+        label = next(text for text in table.body[row] if text)
+        if kinds_of(cells[row : row + 1]) == NUMBER and role_of(label) != "summary":
+            lacking = columns[1] if users[row] else columns[0]
+            raise RatingsError(
+                f"Row {table.row_numbers[row]} has a rating, but column “{table.labels[lacking]}” is blank."
+            )
+        skipped.append(label)
+    users, items, cells, row_numbers = users[complete], items[complete], cells[complete], table.row_numbers[complete]
+
+    def place(row: int) -> str:
+        return f"row {row_numbers[row]} (“{users[row]}”, “{items[row]}”), column “{table.labels[columns[2]]}”"
+
+    values, value_notes = read_values(cells, place, missing, scale, is_matrix=False)
+    notes = [*table.notes, *table.note_unused(used), *left_out("row(s)", skipped), *value_notes]
+    if not any(table.header):
+        notes.append("There is no header, so each line was read as a user, an item and a rating.")
+    (rows, user_names), (item_columns, item_names) = _number(users), _number(items)
+    rated = ~np.isnan(values)
+    return Ratings.from_cells(user_names, item_names, rows[rated], item_columns[rated], values[rated], scale, notes)
+
+
+def _number(cells: Cells) -> tuple[Positions, list[str]]:
+    codes, texts = encode(cells)
+    merged, names = encode(map(name_in, texts))
+    return merged[codes], names

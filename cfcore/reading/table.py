@@ -1,0 +1,167 @@
+"""The table within a grid: without its titles, its empty rows, and the scratch cells around it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from cfcore.arrays import Mask, Positions
+from cfcore.errors import RatingsError
+from cfcore.names import distinct
+from cfcore.reading.cells import BLANK, MISSING, NUMBER, TYPO, WORD, Cells, holds_numbers, kinds_of
+from cfcore.reading.grid import Grid
+from cfcore.reading.header import TOP_ROWS, find_start, is_remark
+from cfcore.reading.words import name_in, role_of
+
+NO_RATINGS = "The file holds no ratings. It needs numbers: a matrix of users and items, or one rating a line."
+
+
+@dataclass(frozen=True)
+class Table:
+    header: tuple[str, ...]  # all blank if the table has none
+    body: Cells
+    row_numbers: Positions  # where each row of the body stands in the file, from 1
+    column_numbers: Positions
+    separator: str | None
+    notes: tuple[str, ...]
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """A different name for every column, to choose it by."""
+        pairs = zip(self.header, self.column_numbers, strict=True)
+        return distinct(name_in(text) or f"Column {number}" for text, number in pairs)[0]
+
+    @cached_property
+    def roles(self) -> tuple[str | None, ...]:
+        return tuple(map(role_of, self.header))
+
+    def having(self, *roles: str) -> list[int]:
+        """The columns with one of these roles."""
+        return [column for column, role in enumerate(self.roles) if role in roles]
+
+    def find(self, labels: Sequence[str]) -> list[int]:
+        positions = {label: column for column, label in enumerate(self.labels)}
+        for label in labels:
+            if label not in positions:
+                raise RatingsError(f"There is no column “{label}”. The columns are {listed(self.labels)}.")
+        if len(set(labels)) < len(labels):
+            raise RatingsError(f"Choose each column only once, not {listed(labels)}.")
+        return [positions[label] for label in labels]
+
+    def note_unused(self, used: Iterable[int]) -> list[str]:
+        unused = sorted(set(range(len(self.labels))) - set(used))
+        return left_out("column(s)", [self.labels[column] for column in unused])
+
+
+def listed(texts: Sequence[str], most: int = 12) -> str:
+    shown = ", ".join(f"“{text[:60]}”" for text in texts[:most])
+    return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
+
+
+def left_out(what: str, texts: Sequence[str]) -> list[str]:
+    """A note on these, if there are any."""
+    return [f"Left out the {what} {listed(texts)}."] if len(texts) else []
+
+
+def find_table(grid: Grid) -> Table:
+    cells, filled = grid.cells, grid.cells.astype(bool)
+    rows = np.flatnonzero(filled.any(axis=1))
+    if not len(rows):
+        raise RatingsError("The file is empty: it holds no ratings.")
+    start, has_header = find_start(cells[rows[:TOP_ROWS]])
+    titles, rows = rows[:start], rows[start:]
+    header = np.full(cells.shape[1], "", dtype=object)
+    if has_header:
+        header, rows = _aligned_header(grid, rows[0], rows[1:]), rows[1:]
+    if not len(rows):
+        raise RatingsError(NO_RATINGS)
+
+    columns = _table_columns(header, cells[rows[:TOP_ROWS]], filled[rows])
+    rows = rows[filled[np.ix_(rows, columns)].any(axis=1)]
+    rows = rows[: _table_end(cells[:, columns[0] : columns[-1] + 1], rows)]
+    if not len(rows):
+        raise RatingsError(NO_RATINGS)
+    header_row = np.flatnonzero(filled.any(axis=1))[start]
+    _check_widths(grid, rows, header_row, header)
+
+    notes = left_out("text above the table:", cells[titles][filled[titles]].tolist())
+    filled[titles] = False
+    filled[header_row] &= ~np.isin(cells[header_row], header[columns])
+    filled[np.ix_(rows, columns)] = False
+    notes += left_out("cells apart from the table:", cells[filled].tolist())
+    return Table(
+        tuple(header[columns]), cells[np.ix_(rows, columns)], rows + 1, columns + 1, grid.separator, tuple(notes)
+    )
+
+
+def _aligned_header(grid: Grid, row: int, rows: Positions) -> Cells:
+    """R's write.table, and tables lined up with spaces, have no corner cell: their header is one cell short."""
+    header, width, body = grid.cells[row], grid.widths[row], grid.cells[rows[:TOP_ROWS]]
+    if not header[0] or not len(rows) or np.median(grid.widths[rows]) != width + 1 or not body[:, width].any():
+        return header
+    if role_of(header[0]) and WORD in kinds_of(body[:, 0]):  # the corner is there, so the last column lacks a name
+        return header
+    return np.roll(header, 1)
+
+
+def _table_columns(header: Cells, top: Cells, filled: Mask) -> Positions:
+    """Empty columns cut a sheet into blocks. The fullest is the table, with any others that run alongside it."""
+    used = np.flatnonzero(filled.any(axis=0) | header.astype(bool))
+    blocks = np.split(used, np.flatnonzero(np.diff(used) > 1) + 1)
+    main = max(blocks, key=lambda block: np.count_nonzero(header[block]) + filled[:, block].sum())
+    height = filled[:, main].any(axis=1).sum()
+
+    def belongs(block: Positions) -> bool:
+        alongside = 2 * filled[:, block].any(axis=1).sum() > height
+        if header.any():
+            return bool(alongside and (header[block].all() or block[0] < main[0]))
+        return bool(WORD not in kinds_of(top[:, block]) or (alongside and block[0] < main[0]))
+
+    kept = np.concatenate([block for block in blocks if block is main or belongs(block)])
+    # Among bare numbers, an empty column is an item that nobody rated.
+    return kept if header.any() else np.arange(kept[0], kept[-1] + 1)
+
+
+def _table_end(cells: Cells, rows: Positions) -> int:
+    """How many rows belong to the table. Those after a gap do not, unless there are ratings among them."""
+    after_gap = np.flatnonzero(np.diff(rows) > 1) + 1
+    if not len(after_gap) or len(after_gap) == len(rows) - 1 > 1:  # no gaps, or double spacing
+        return len(rows)
+    above = kinds_of(cells[rows[: min(after_gap[0], TOP_ROWS)]])
+    named = (above == WORD).all(axis=0)
+    rating = holds_numbers(above) | (above != WORD).all(axis=0)
+
+    def is_data(row: Cells) -> bool:
+        kinds, label = kinds_of(row), row[row.astype(bool)][0]
+        if is_remark(label) or role_of(label) == "summary" or (named.any() and not row[named].any()):
+            return False
+        if np.isin(kinds[rating], (NUMBER, TYPO, MISSING)).any():
+            return True
+        return bool((kinds[~rating] != BLANK).sum() > 1 and WORD not in kinds[rating])  # a form's unrated answer
+
+    last = next(n for n in reversed(range(len(rows))) if n < after_gap[0] or is_data(cells[rows[n]]))
+    return int(after_gap[after_gap > last].min(initial=len(rows)))
+
+
+def _check_widths(grid: Grid, rows: Positions, header_row: int, header: Cells) -> None:
+    """In a row with a cell too many or too few, ratings would slide under the wrong item."""
+    widths = grid.widths[rows]
+    if header.any():
+        expected = max(grid.widths[header_row], np.flatnonzero(header)[-1] + 1)
+    else:
+        expected = np.bincount(widths).argmax()
+    if grid.separator == " ":
+        advice = "Write ? for a missing rating, and put quotation marks around a name with spaces."
+        wrong = rows[widths != expected]
+    elif header.any() and (widths > expected).any():
+        advice = f"Put quotation marks around a name or number that contains “{grid.separator}”."
+        longer = rows[widths > expected]
+        wrong = longer[kinds_of(grid.cells[longer, expected]) == NUMBER]
+    else:
+        return
+    for row in wrong[:1]:
+        raise RatingsError(
+            f"Row {row + 1} (“{grid.cells[row, 0][:60]}”) has {grid.widths[row]} cells, "
+            f"but the table has {expected} columns. {advice}"
+        )
