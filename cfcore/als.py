@@ -18,8 +18,8 @@ from cfcore.ratings import Ratings
 if TYPE_CHECKING:
     from cfcore.mf import MF
 
-SINGULAR = 1e-10  # a pivot this small, next to its diagonal entry, is rounding noise
-BLOCK = 128  # ratings multiplied at a time; the matrix library starts threads of its own for more
+SINGULAR = 1e-7  # a pivot this small, next to its diagonal entry, is left to the slower and safer least_norm
+SPARE_ROWS = 4  # one for r, and three that dot_products may read past the end
 
 
 class Problem(NamedTuple):
@@ -36,28 +36,42 @@ class Problem(NamedTuple):
 
 
 @helper
-def gather(problem: Problem, row: int, first: int, last: int, block: Matrix) -> None:
-    """Fill `block` with [Q | r] for some of the row's ratings. Q holds only the rated items' factors."""
-    size = problem.fixed.shape[1]
-    for n in range(last - first):
+def gather(problem: Problem, row: int, data: Matrix) -> int:
+    """Fill `data` with [Q | r]ᵀ, a column a rating. Q holds only the rated items' factors. Returns their number."""
+    first, count, size = problem.starts[row], problem.starts[row + 1] - problem.starts[row], len(problem.reg)
+    for n in range(count):
         column = problem.columns[first + n]
         for k in range(size):
-            block[n, k] = problem.fixed[column, k]
-        block[n, size] = problem.ratings[first + n] - problem.row_offsets[row] - problem.column_offsets[column]
+            data[k, n] = problem.fixed[column, k]
+        data[size, n] = problem.ratings[first + n] - problem.row_offsets[row] - problem.column_offsets[column]
+    return count
 
 
 @helper
-def normal_equations(problem: Problem, row: int, block: Matrix, system: Matrix) -> None:
+def dot_products(data: Matrix, rows: int, length: int, system: Matrix) -> None:
+    """system[a, b] = data[a, :length] · data[b, :length] for b ≤ a.
+
+    Eight products are summed at once, so that each number read is used several times. That needs some spare rows.
+    """
+    for a in range(0, rows, 2):
+        for b in range(0, a + 2, 4):
+            s0 = s1 = s2 = s3 = t0 = t1 = t2 = t3 = 0.0
+            for n in range(length):
+                x, y = data[a, n], data[a + 1, n]
+                s0, t0 = s0 + x * data[b, n], t0 + y * data[b, n]
+                s1, t1 = s1 + x * data[b + 1, n], t1 + y * data[b + 1, n]
+                s2, t2 = s2 + x * data[b + 2, n], t2 + y * data[b + 2, n]
+                s3, t3 = s3 + x * data[b + 3, n], t3 + y * data[b + 3, n]
+            system[a, b], system[a, b + 1], system[a, b + 2], system[a, b + 3] = s0, s1, s2, s3
+            system[a + 1, b], system[a + 1, b + 1], system[a + 1, b + 2], system[a + 1, b + 3] = t0, t1, t2, t3
+
+
+@helper
+def normal_equations(problem: Problem, row: int, data: Matrix, system: Matrix) -> None:
     """[Q | r]ᵀ[Q | r] holds both sides of (QᵀQ + λI) p = Qᵀr: the matrix, and Qᵀr as its last row."""
-    first, last = problem.starts[row], problem.starts[row + 1]
-    for begin in range(first, last, BLOCK):
-        count = min(BLOCK, last - begin)
-        gather(problem, row, begin, begin + count, block)
-        if begin == first:
-            np.dot(block[:count].T, block[:count], system)
-        else:
-            system += np.dot(block[:count].T, block[:count])
-    for k in range(len(problem.reg)):
+    size = len(problem.reg)
+    dot_products(data, size + 1, gather(problem, row, data), system)
+    for k in range(size):
         system[k, k] += problem.reg[k] * problem.row_weights[row]
 
 
@@ -83,32 +97,68 @@ def solve_system(system: Matrix, size: int, solution: Vector) -> bool:
     return True
 
 
+@helper
+def solve_short_row(
+    problem: Problem, row: int, inverse_reg: Vector, data: Matrix, system: Matrix, solution: Vector
+) -> bool:
+    """With n ratings and more than n factors, the same p is Qᵀ(QQᵀ + λI)⁻¹ r, whose system is only n × n.
+
+    A learned bias has a λ of its own, so each factor's λ is divided out of Q rather than added to the diagonal.
+    """
+    size = len(problem.reg)
+    count = gather(problem, row, data)
+    for a in range(count):
+        for b in range(a + 1):
+            entry = 0.0
+            for k in range(size):
+                entry += data[k, a] * data[k, b] * inverse_reg[k]
+            system[a, b] = entry
+        system[a, a] += problem.row_weights[row]
+        system[count, a] = data[size, a]
+    solved = solve_system(system, count, data[size])
+    for k in range(size):
+        entry = 0.0
+        for a in range(count):
+            entry += data[k, a] * data[size, a]
+        solution[k] = entry * inverse_reg[k]
+    return solved
+
+
+@helper
+def scratch(problem: Problem, longest: int) -> tuple[Matrix, Matrix]:
+    """Room for the data and the system of a row with up to `longest` ratings."""
+    rows = len(problem.reg) + SPARE_ROWS
+    return np.zeros((rows, longest)), np.zeros((rows, rows))
+
+
 @Kernel
-def solve_rows(problem: Problem, first: int, last: int, solutions: Matrix, solved: Mask) -> None:
+def solve_rows(problem: Problem, first: int, last: int, longest: int, solutions: Matrix, solved: Mask) -> None:
     """p = (QᵀQ + λI)⁻¹ Qᵀr for each row. No row reads another's answer, so any order, or many at once, will do."""
-    size = problem.fixed.shape[1]
-    block, system = np.empty((BLOCK, size + 1)), np.empty((size + 1, size + 1))
+    size = len(problem.reg)
+    data, system = scratch(problem, longest)
+    penalized = problem.reg.min() > SINGULAR
+    inverse_reg = 1 / problem.reg if penalized else problem.reg
     for row in range(first, last):
-        if problem.starts[row] == problem.starts[row + 1]:
-            solved[row] = True  # no rating: the factors stay 0
+        count = problem.starts[row + 1] - problem.starts[row]
+        if penalized and count < 0.7 * size:
+            solved[row] = solve_short_row(problem, row, inverse_reg, data, system, solutions[row])
         else:
-            normal_equations(problem, row, block, system)
+            normal_equations(problem, row, data, system)
             solved[row] = solve_system(system, size, solutions[row])
 
 
 def row_data(problem: Problem, row: int) -> tuple[Matrix, Vector, Vector]:
     """Q, r and the diagonal of λI for one row."""
-    first, last = problem.starts[row], problem.starts[row + 1]
-    block = np.empty((last - first, len(problem.reg) + 1))
-    gather(problem, row, first, last, block)
-    return block[:, :-1], block[:, -1], problem.reg * problem.row_weights[row]
+    data = np.empty((len(problem.reg) + 1, problem.starts[row + 1] - problem.starts[row]))
+    gather(problem, row, data)
+    return data[:-1].T, data[-1], problem.reg * problem.row_weights[row]
 
 
 def least_norm(problem: Problem, row: int) -> tuple[Vector, bool]:
     """Without a penalty many p may fit equally well. Returns the shortest, and whether it is the only one."""
     fixed, targets, reg = row_data(problem, row)
     stacked = np.vstack([fixed, np.diag(np.sqrt(reg))])
-    solution, _, rank, _ = np.linalg.lstsq(stacked, np.append(targets, np.zeros(len(reg))), rcond=SINGULAR)
+    solution, _, rank, _ = np.linalg.lstsq(stacked, np.append(targets, np.zeros(len(reg))), rcond=1e-10)
     return solution, bool(rank == len(reg))
 
 
@@ -150,11 +200,12 @@ class ALS:
     def solve_half(self, factors: Factors, side: str, row_count: int) -> None:
         problem, own, own_bias = self.pose(factors, side)
         solutions, solved = np.zeros((row_count, len(problem.reg))), np.zeros(row_count, dtype=bool)
-        if self.spec.reg > 0:
-            loop, size = solve_rows.for_size(len(self.ratings)), len(problem.reg)
-            work_before = (problem.starts[: row_count + 1] + np.arange(row_count + 1) * size) * size
-            on_all_cores(lambda first, last: loop(problem, first, last, solutions, solved), work_before)
-        for row in np.flatnonzero(~solved).tolist():
+        loop, size = solve_rows.for_size(len(self.ratings)), len(problem.reg)
+        counts = np.diff(problem.starts[: row_count + 1])
+        longest = int(counts.max(initial=0))
+        work_before = np.append(0, np.cumsum((counts + 2 * np.minimum(counts, size)) * size))
+        on_all_cores(lambda first, last: loop(problem, first, last, longest, solutions, solved), work_before)
+        for row in np.flatnonzero(~solved & (counts > 0)).tolist():  # with no rating, the factors stay 0
             solutions[row], _ = least_norm(problem, row)
         own[:row_count] = solutions[:, : self.spec.factors]
         if self.spec.biases == "learned":
@@ -179,9 +230,10 @@ class ALS:
         side, row = ("user", update) if update < user_count else ("item", update - user_count)
         (problem, old, old_bias), (_, new, new_bias) = self.pose(before, side), self.pose(after, side)
         size = len(problem.reg)
-        system = np.zeros((size + 1, size + 1))
-        normal_equations(problem, row, np.empty((BLOCK, size + 1)), system)
         fixed, targets, reg = row_data(problem, row)
+        data, system = scratch(problem, len(targets))
+        normal_equations(problem, row, data, system)
+        lower = np.tril(system[:size, :size])
         return Solve(
             side=side,
             row=row,
@@ -189,7 +241,7 @@ class ALS:
             fixed=fixed,
             targets=targets,
             reg=reg,
-            gram=system[:size, :size],
+            gram=lower + np.tril(lower, -1).T,
             moment=system[size, :size],
             before=np.append(old[row], old_bias[row])[:size],
             after=np.append(new[row], new_bias[row])[:size],

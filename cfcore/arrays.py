@@ -5,17 +5,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Vector = NDArray[np.floating[Any]]
-Matrix = NDArray[np.floating[Any]]
-Positions = NDArray[np.integer[Any]]
+Vector = NDArray[Any]  # real numbers in one dimension
+Matrix = NDArray[Any]  # real numbers in two
+Positions = NDArray[Any]  # whole numbers: row or column numbers, or counts
 Mask = NDArray[np.bool_]
 
 UNKNOWN = -1  # the position of a name that is not in the data
 
 
-def lookup(values: Vector | Positions, positions: Positions, unknown: float = 0.0) -> Vector:
+def lookup(values: Vector, positions: Positions, unknown: float = 0.0) -> Vector:
     """values[positions], with `unknown` for a name that is not in the data."""
-    return np.append(values, unknown)[positions]  # position −1 reads the appended value
+    return np.append(values, unknown).take(positions)  # position −1 reads the appended value
 
 
 def stable_order(positions: Positions) -> Positions:

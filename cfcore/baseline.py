@@ -41,8 +41,8 @@ def least_squares_biases(ratings: Ratings, spec: Baseline) -> tuple[Vector, Vect
 
     Returns β_u, β_i, and the β_u of the round before, from which the last β_i was computed.
     """
-    user_excess = (ratings.user_means - ratings.mean) * ratings.user_counts  # Σ(r − μ)
-    item_excess = (ratings.item_means - ratings.mean) * ratings.item_counts
+    excess = ratings.sparse(ratings.values - ratings.mean)
+    user_excess, item_excess = excess @ np.ones(len(ratings.items)), excess.T @ np.ones(len(ratings.users))  # Σ(r − μ)
     user_divisor = spec.reg_user + np.maximum(ratings.user_counts, 1)  # with no rating the sum is 0, and so is β
     item_divisor = spec.reg_item + np.maximum(ratings.item_counts, 1)
     items_of, raters_of = ratings.pattern, ratings.pattern.T

@@ -19,7 +19,7 @@ WORTH_THREADS = 200_000  # below this much work, starting threads costs more tha
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 # Sums may be reordered, which lets the processor add several numbers at once. NaN keeps its meaning.
-_OPTIONS = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
+_OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
 
 all_compiled = threading.Event()  # once set, small matrices take the compiled loops too: they no longer have to wait
 _compiling = threading.Lock()

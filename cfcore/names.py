@@ -1,6 +1,7 @@
 """Users and items are known by name, and a name is text."""
 
 from collections.abc import Iterable, Mapping
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -46,10 +47,12 @@ def encode(names: Any) -> tuple[Positions, list[str]]:
     if not isinstance(names, np.ndarray | pd.Series | pd.Index):
         names = np.fromiter(names, dtype=object)
     codes, uniques = pd.factorize(names, use_na_sentinel=False)
+    if uniques.dtype.kind in "iu":  # the usual ids
+        return codes, [f"{number}" for number in uniques.tolist()]
     return codes, [name if type(name) is str else name_of(name) for name in uniques.tolist()]
 
 
 def positions_of(names: Any, index: Mapping[str, int]) -> Positions:
     """Where each name stands in `index`, or UNKNOWN."""
     codes, uniques = encode(names)  # a test set repeats its names, so look each up only once
-    return np.array([index.get(name, UNKNOWN) for name in uniques], dtype=np.int32)[codes]
+    return np.fromiter(map(index.get, uniques, repeat(UNKNOWN)), np.int32, len(uniques))[codes]

@@ -196,9 +196,13 @@ class Ratings:
     @cached_property
     def pattern(self) -> Any:
         """A sparse matrix with 1 for each rating: `pattern @ x` sums x over each user's items."""
+        return self.sparse(np.ones(len(self)))
+
+    def sparse(self, values: Vector) -> Any:
+        """A SciPy matrix with these values where the ratings are."""
         from scipy.sparse import csr_array  # slow to import, and the first page of the app does not need it
 
-        return csr_array((np.ones(len(self)), self.columns, self.starts.astype(np.int32)), shape=self.shape)
+        return csr_array((values, self.columns, self.starts.astype(np.int32)), shape=self.shape)
 
     def span(self, row: int) -> slice:
         """Where one user's ratings stand in `columns` and `values`."""

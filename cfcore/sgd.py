@@ -176,8 +176,12 @@ class SGD:
         """Make the first `updates` updates of epoch `step` (from 0), in place. Returns their Σe² and the last e."""
         spec, real = self.spec, factors.P.dtype.type
         settings = Settings(
-            *(real(value) for value in (spec.learning_rate, spec.reg, spec.bias_reg, factors.offset)),  # type: ignore[arg-type]
-            *(share.astype(real) for share in self._shares),
+            rate=real(spec.learning_rate),
+            reg=real(spec.reg),
+            bias_reg=real(spec.bias_reg),
+            offset=real(factors.offset),
+            user_share=self._shares[0].astype(real),
+            item_share=self._shares[1].astype(real),
             learn_biases=spec.biases == "learned",
             shared=spec.implicit == "shared",
             separate=spec.implicit == "separate",

@@ -9,7 +9,7 @@ from cfcore import KNN, MF, Baseline, Ratings, Similarity
 
 ROOT = Path(__file__).parent.parent
 FILM_CLUB = json.loads((ROOT / "tests/cases/film_club.json").read_text(encoding="utf-8"))
-TEXTBOOKS = json.loads((ROOT / "tests/cases/textbooks.json").read_text(encoding="utf-8"))["examples"]
+TEXTBOOKS = json.loads((ROOT / "data/textbooks.json").read_text(encoding="utf-8"))["examples"]
 ODD_USERS = ["=1+1", "**a** $x$ :red[b]", "<b>c</b> ![i](x.png)"]
 ODD_ITEMS = ["a.b[0]", "50% & more_{x}", 'Up, "again"']
 
