@@ -17,7 +17,7 @@ Kinds = NDArray[np.int8]
 
 BLANK, MISSING, NUMBER, TYPO, WORD = range(5)
 
-DECIMAL = r"[-+−–]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d+)?"
+DECIMAL = r"[-+−–]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 # A form's answer may carry a caption: "4 stars", "5 - Loved it", "1 (awful)".
 _ANSWER = re.compile(rf"({DECIMAL})(?: ?(?:stars?|★|점)| ?[-–=:(] ?([^\W\d][^\d)]+)\)?)?", re.IGNORECASE)
 _TYPO = re.compile(r"[-+.,]?\d[\d.,/ -]{0,3}\D{0,2}")

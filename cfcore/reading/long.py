@@ -15,6 +15,7 @@ from cfcore.reading.cells import (
     Cells,
     counts_up,
     holds_numbers,
+    kind_of,
     kinds_of,
     numbers_in,
     too_large_for_ratings,
@@ -24,35 +25,39 @@ from cfcore.reading.values import AmbiguousError, Marker, read_values
 from cfcore.reading.words import name_in, role_of
 
 SAMPLE_ROWS = 1_000
+_NUMBERED_COLUMN = re.compile(r"(V|X|Column ?)?\d?")  # no header, or that of R or pandas
 _TIMESTAMP = re.compile(r"\d{8}|\d+[-/.]\d+[-/.]\d")  # seconds since 1970, or a date
 
 
 def is_long(table: Table) -> bool:
-    top = table.body[:SAMPLE_ROWS]
-    if table.having("rating") and table.having("user", "name", "last name") and table.having("item"):
+    users, items, ratings = _named(table)
+    if users and items and ratings:
         return True
-    usable = _usable(table)
-    if len(usable) not in ((3,) if any(table.header) else (3, 4)):
+    top, usable, has_header = table.body[:SAMPLE_ROWS], _usable(table), any(table.header)
+    if len(usable) == 2 and ratings:  # a list of ratings that lacks a column is an error, not a matrix
+        return any(_repeats(top[:, column]) for column in users + items)
+    if len(usable) not in ((3,) if has_header else (3, 4)):
         return False
     user, item, rating = long_columns(table)
     kinds = kinds_of(top)
     if not holds_numbers(kinds)[rating] or (top[:, [user, item]] == "").any(axis=1).mean() > 0.25:
         return False
-    if not any(table.header):
-        return table.separator == "::" or _look_like_ids(top)
-    # Under an unusual header, it takes a column that cannot hold ratings, and a user who has several lines.
+    if all(_NUMBERED_COLUMN.fullmatch(table.header[column]) for column in usable):
+        return table.separator == "::" or _look_like_ids(top[:, usable])
+    # Under an unusual header, it takes two of three signs.
     ids = too_large_for_ratings(numbers_in(top[:, item]), numbers_in(top[:, rating])) | (kinds[:, item] == WORD)
-    repeats = len(set(top[:, user])) < len(top)
-    named = table.roles[rating] == "rating"
-    if table.roles[user] in ("user", "name") and table.roles[item] == "item":
-        return bool(repeats or ids.any())
-    return bool((ids.mean() > 0.5 and (repeats or named)) or (repeats and named))
+    signs = [ids.mean() > 0.5, _repeats(top[:, user]), bool(ratings or (users and items))]
+    return sum(signs) >= 2
+
+
+def _repeats(cells: Cells) -> bool:
+    return len(set(cells)) < len(cells)
 
 
 def _look_like_ids(top: Cells) -> bool:
     """Whether the first two columns of a table with no header are users and items, not ratings."""
     words = ~holds_numbers(kinds_of(top[:, :2])) & (kinds_of(top[:, :2]) == WORD).any(axis=0)
-    if words[1]:
+    if words[1] or all(len(text) >= 8 and text.isalnum() for text in top[:, 1]):  # titles, or codes such as ISBNs
         return True
     ids = top[:, 1:2] if words[0] else top[:, :2]
     if not all(text.isdecimal() for text in ids.ravel()):
@@ -60,13 +65,13 @@ def _look_like_ids(top: Cells) -> bool:
     numbers = numbers_in(ids)
     if top.shape[1] == 4 and all(_TIMESTAMP.match(text) for text in top[:, 3]):
         return True
-    # One large value could be a marker such as 99.
-    large = set(numbers[too_large_for_ratings(numbers, numbers_in(top[:, 2]))])
+    # A single large number may be a typo, and 99 may mean "not rated".
+    large = [text for text in ids[too_large_for_ratings(numbers, numbers_in(top[:, 2]))] if text.strip("9")]
     if len(large) > 1 or any(len(text) > 1 and text.startswith("0") for text in ids.ravel()):
         return True
     # Small numbers could be either. Ids give themselves away by naming no pair twice while each user comes back.
     pairs = [tuple(pair) for pair in (top[:, :2] if words[0] else numbers)]
-    if top.shape[1] == 4 or len(set(pairs)) < len(pairs) or len(set(top[:, 0])) == len(top):
+    if top.shape[1] == 4 or len(set(pairs)) < len(pairs) or not _repeats(top[:, 0]):
         return False
     in_order = pairs == sorted(pairs) and pairs[0][0] in (0, 1)
     if len(pairs) >= 4 and (in_order or (words[0] and 2 * len(set(top[:, 0])) <= len(top) + 1)):
@@ -90,28 +95,32 @@ def _usable(table: Table) -> list[int]:
     return usable
 
 
+def _named(table: Table) -> tuple[list[int], list[int], list[int]]:
+    """The columns with a usual name for the user, for the item, and for the rating."""
+    ratings = table.having("rating")
+    numeric = [column for column in ratings if NUMBER in kinds_of(table.body[:SAMPLE_ROWS, column])]
+    return table.having("user") or table.having("name", "last name"), table.having("item"), numeric or ratings
+
+
 def long_columns(table: Table) -> list[int]:
     """The user, item and rating columns: by their usual names, and otherwise in that order."""
-    named = [table.having("user") or table.having("name", "last name"), table.having("item"), table.having("rating")]
-    if len(named[2]) > 1:
+    users, items, ratings = named = _named(table)
+    labels = table.labels
+    if users and items and len(ratings) > 1:
+        rivals = [labels[column] for column in ratings]
         raise AmbiguousError(
-            f"The ratings could be in any of {listed([table.labels[n] for n in named[2]])}. Choose the columns.",
+            f"The ratings could be in any of {listed(rivals)}. Choose the columns.",
             *(
-                (f"The ratings are in “{table.labels[n]}”", {"layout": "long", "columns": _labels(table, named, n)})
-                for n in named[2]
-                if all(named)
+                (f"The ratings are in “{x}”", {"layout": "long", "columns": (labels[users[0]], labels[items[0]], x)})
+                for x in rivals
             ),
         )
-    spare = [column for column in _usable(table) if not any(column in columns for columns in named)]
+    spare = [column for column in _usable(table) if column not in users[:1] + items[:1] + ratings[:1]]
     if len(spare) < named.count([]):
         raise RatingsError(
-            f"One rating a line needs a user, an item and a rating column, but the columns are {listed(table.labels)}."
+            f"One rating a line needs a user, an item and a rating column, but the columns are {listed(labels)}."
         )
     return [columns[0] if columns else spare.pop(0) for columns in named]
-
-
-def _labels(table: Table, named: list[list[int]], rating: int) -> tuple[str, ...]:
-    return tuple(table.labels[column] for column in (named[0][0], named[1][0], rating))
 
 
 def read_long(table: Table, columns: list[int], missing: Marker, scale: Sequence[float] | None) -> Ratings:
@@ -128,7 +137,7 @@ def read_long(table: Table, columns: list[int], missing: Marker, scale: Sequence
     skipped = []
     for row in np.flatnonzero(~complete):
         label = next(text for text in table.body[row] if text)
-        if kinds_of(cells[row : row + 1]) == NUMBER and role_of(label) != "summary":
+        if kind_of(cells[row]) == NUMBER and role_of(label) != "summary":
             lacking = columns[1] if users[row] else columns[0]
             raise RatingsError(
                 f"Row {table.row_numbers[row]} has a rating, but column “{table.labels[lacking]}” is blank."

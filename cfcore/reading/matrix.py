@@ -18,12 +18,14 @@ from cfcore.reading.cells import (
     counts_up,
     holds_numbers,
     kinds_of,
+    number_in,
     numbers_in,
     too_large_for_ratings,
 )
 from cfcore.reading.table import NO_RATINGS, Table, left_out, listed
 from cfcore.reading.values import Marker, read_values
 from cfcore.reading.words import QUESTION, name_in, role_of
+from cfcore.scale import LARGEST_RATING
 
 # Max and Min are people too, so these summaries are known by their values.
 SUMMARIES_BY_VALUE = {"max": np.fmax.reduce, "min": np.fmin.reduce}
@@ -38,7 +40,6 @@ class MatrixTable:
         self.kinds = kinds_of(table.body)
         if isinstance(missing, str):
             self.kinds[table.body == missing.strip()] = MISSING
-        self.is_text = (self.kinds == WORD).any(axis=0) & ~(self.kinds == NUMBER).any(axis=0)
 
     @cached_property
     def name_columns(self) -> list[int]:
@@ -104,7 +105,7 @@ class MatrixTable:
             column
             for column, (text, role) in enumerate(zip(table.header, table.roles, strict=True))
             if column not in self.name_columns
-            and not self.is_text[column]
+            and not self._is_about_something_else(column)
             and (text or not has_header)
             and (role in (None, "rating") or (role == "item" and not text.lower().endswith("id")))
         ]
@@ -116,6 +117,15 @@ class MatrixTable:
             extremes = _extremes([table.header[column] for column in columns], table.body[:, columns].T)
             columns = [column for position, column in enumerate(columns) if position not in extremes]
         return columns
+
+    def _is_about_something_else(self, column: int) -> bool:
+        """Whether a column holds free text, which has more different words than numbers, or times in seconds."""
+        cells, kinds = self.table.body[:, column], self.kinds[:, column]
+        numbers = cells[kinds == NUMBER]
+        if len(numbers) and all(number_in(text) > LARGEST_RATING and text.isdecimal() for text in numbers):
+            return True
+        # Among numbers, a letter or two is a typo.
+        return len({text for text in cells[kinds == WORD] if len(text) > 2 or not len(numbers)}) > len(numbers)
 
     def read(self, layout: str, columns: list[int], missing: Marker, scale: Sequence[float] | None) -> Ratings:
         table = self.table
@@ -151,14 +161,19 @@ class MatrixTable:
 
     def _other_rows(self, names: list[str], cells: Cells, layout: str) -> set[int]:
         """The rows that are not a user's or an item's."""
-        others = ("summary", "aside") if layout == "items" else ("summary",)
-        rows = {row for row, name in enumerate(names) if role_of(name) in others}
+        # A row without a name may have its label in another column, as "Total" has under the timestamps.
+        labels = [name or next(filter(None, row)) for name, row in zip(names, self.table.body, strict=True)]
+        rows = {row for row, label in enumerate(labels) if role_of(label) in ("summary", "rule")}
+        if layout == "items":  # "Time" with ratings is a film, but with times of day it is not
+            asides = (row for row, label in enumerate(labels) if role_of(label) == "aside")
+            rows |= {row for row in asides if not (numbers_in(cells[row]) <= 10).any()}
         if rows:
             rest = [row for row in range(len(names)) if row not in rows]
             rows |= {rest[n] for n in _extremes([names[row] for row in rest], cells[rest])}
         elif len(names) > 2 and all(names[:-1]) and not names[-1] and _is_mean(numbers_in(cells)):
             rows.add(len(names) - 1)
-        return rows | ({0} if self.is_pivot else set())
+        has_units = any(names) and not self.table.body[0, 0] and not names[0] and NUMBER not in self.kinds[0]
+        return rows | ({0} if self.is_pivot or has_units else set())
 
 
 def _extremes(labels: list[str], lines: Cells) -> set[int]:

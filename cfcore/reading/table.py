@@ -113,9 +113,12 @@ def _table_columns(header: Cells, top: Cells, filled: Mask) -> Positions:
     height = filled[:, main].any(axis=1).sum()
 
     def belongs(block: Positions) -> bool:
-        alongside = 2 * filled[:, block].any(axis=1).sum() > height
+        reach = filled[:, block].any(axis=1).sum()
+        alongside = 2 * reach > height
         if header.any():
-            return bool(alongside and (header[block].all() or block[0] < main[0]))
+            more_items = header[block].all() and WORD not in kinds_of(top[:, block])
+            scratch = len(block) == 1 and reach < height
+            return bool(alongside and (block[0] < main[0] or (more_items and not scratch)))
         return bool(WORD not in kinds_of(top[:, block]) or (alongside and block[0] < main[0]))
 
     kept = np.concatenate([block for block in blocks if block is main or belongs(block)])
@@ -140,7 +143,8 @@ def _table_end(cells: Cells, rows: Positions) -> int:
             return True
         return bool((kinds[~rating] != BLANK).sum() > 1 and WORD not in kinds[rating])  # a form's unrated answer
 
-    last = next(n for n in reversed(range(len(rows))) if n < after_gap[0] or is_data(cells[rows[n]]))
+    first = max(after_gap[0], len(rows) - TOP_ROWS)  # scratch cells take only a few rows
+    last = max((n for n in range(first, len(rows)) if is_data(cells[rows[n]])), default=first - 1)
     return int(after_gap[after_gap > last].min(initial=len(rows)))
 
 

@@ -20,6 +20,7 @@ SAMPLE_CHARACTERS = 200_000
 SAMPLE_LINES = 40
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*"')
 _SPACED_NUMBERS = re.compile(rf"[^\t;]*?(?:(?:^| +)(?:{DECIMAL}|NA|NaN|[-?])){{2}}")
+_NUMBERED_NAME = re.compile(r"\b(User|Item) \d+\b")
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
 
 
@@ -78,7 +79,9 @@ def _split(lines: Iterable[str], separator: str, sample: list[str]) -> Iterable[
         return (line.split("::") for line in lines)
     if separator != " ":
         return _records(lines, separator)
-    if _names_have_spaces(sample):
+    if _most(bool(_NUMBERED_NAME.match(line.strip())) for line in sample):
+        lines = (_NUMBERED_NAME.sub(r'"\g<0>"', line) for line in lines)
+    elif _names_have_spaces(sample):
         lines = (_WIDE_GAP.sub("\t", line.strip()) for line in lines)
         return _records(lines, "\t")
     return _records((" ".join(line.split()) for line in lines), " ")

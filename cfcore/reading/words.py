@@ -28,21 +28,25 @@ _PATTERNS = {
     "user": rf"{_YOUR}({_PERSON}){_SUFFIX}|uid|학번",
     "item": rf"({_THING}){_SUFFIX}|iid",
     "rating": rf"((your|my|star|{_PERSON}|{_THING}) ?)?(ratings?|scores?|stars?|rate|grade|vote)( value)?"
-    r"( \d+ (to )?\d+| out of \d+)?|value|bewertung|calificacion|puntuacion|nota|voto|평점|별점|점수|評価|评分|оценка",
+    r"( \d+ (to )?\d+| out of \d+)?|value|note"
+    "|bewertung|calificacion|puntuacion|nota|voto|평점|별점|점수|評価|评分|оценка",
     "index": r"#|id|no|nr|number|index|row|unnamed \d+|response ?id|번호",
-    "summary": rf"(({_MEASURED})s? )*({_STATISTIC})s?( ({_MEASURED})s?)*( \d+ (to )?\d+)?"
+    "summary": rf"(({_MEASURED})s? )*({_STATISTIC})s?( ({_MEASURED})s?)*( \d+ (to )?\d+| n \d+)?|overall"
     r"|(#|n|no|num|number) (of )?(ratings|rated|votes)|minimum|maximum|mittelwert|durchschnitt|summe|gesamt|moyenne"
     "|somme|promedio|media|평균|합계|平均|合計|合计|среднее|итого",
-    "aside": r"(.* )?(time ?stamp|e ?mail( address)?|comments?|remarks?|feedback)( .*)?|notes?|review( text)?"
-    r"|((start|end|completion|submission|last modified|unix|review) ?)?(time|date)( time)?|datetime|ts|submitted( at)?"
+    "aside": r"(.* )?(time ?stamp|e ?mail( address)?|comments?|remarks?|feedback)( .*)?"
+    r"|((start|end|completion|submission|last modified|unix|review) ?)?(time|date)( time)?|datetime|ts"
+    r"|submitted( at| on)?|notes|review( text)?"
     r"|(created|updated|rated) at|points .+|age|gender|sex|year|genres?|class|section|group|zeitstempel|datum"
     "|kommentare?|horodateur|commentaires?|marca temporal|fecha|comentarios?|타임스탬프|이메일( 주소)?|비고|의견"
     "|タイムスタンプ|时间戳记?|отметка времени|комментарий",
 }
 _ROLES = {role: re.compile(pattern) for role, pattern in _PATTERNS.items()}
+_RULE = re.compile(r":?-{3,}:?|```\w*")  # pasted along with a Markdown table
 _CORNER = re.compile(r"\s*[/\\]\s*")  # "Movie / User" names the rows first
 
-QUESTION = re.compile(r"(?!')(.*\s|)\[(.+)\]", re.DOTALL)  # a form's grid: "Rate each film [Alien]"
+# A form's grid: "Rate each film [Alien]", or even "Rate each film [Alien [1979]]".
+QUESTION = re.compile(r"(?!')(|.*?\s)\[((?:[^][]|\[[^][]*\])+)\]", re.DOTALL)
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -51,6 +55,8 @@ def role_of(label: str) -> str | None:
     """What a label says about its column or row, or None for an ordinary name."""
     if label.startswith("'") or len(label) > 100 or QUESTION.fullmatch(label):
         return None
+    if _RULE.fullmatch(label):
+        return "rule"
     parts = [_role(part) for part in _CORNER.split(label)]
     return parts[0] if len(parts) == 2 and all(parts) else _role(label)
 
@@ -58,19 +64,26 @@ def role_of(label: str) -> str | None:
 def _role(label: str) -> str | None:
     plain = re.sub("[\u0300-\u0305\u0307-\u036f]", "", unicodedata.normalize("NFKD", label))  # é is e
     plain = re.sub("(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFC", plain)).casefold()  # userId is user id
+    plain = re.sub(":(token|float)$", "", plain)  # RecBole's files give each column a type
     words = " ".join(re.findall(r"[^\W_]+|^#$|^#(?= of| ratings)", plain))
     return next((role for role, pattern in _ROLES.items() if pattern.fullmatch(words)), None)
 
 
 def is_reserved(name: str) -> bool:
-    """Whether the reader would take this name for something else. An export then puts an apostrophe before it."""
+    """Whether the reader would change this name or mistake it. An export then puts an apostrophe before it."""
     bare = name.lstrip("'")
-    # The xlsx library takes text that starts with <r> for its own markup.
-    reserved = bool(role_of(bare) or QUESTION.fullmatch(bare)) or bare.startswith("<r>")
-    return reserved or (bare != name and bare.startswith(FORMULA_STARTS))
+    return bool(
+        role_of(bare)
+        or QUESTION.fullmatch(bare)
+        or not unicodedata.is_normalized("NFC", bare)
+        or bare.startswith("<r>")  # the xlsx library takes this for its own markup
+        or (bare != name and bare.startswith(FORMULA_STARTS))
+    )
 
 
 def name_in(cell: str) -> str:
     """A name on one line, less the apostrophe that an export gave it. That of "'Til Death" stays."""
     name = re.sub(r"\s*[\r\n]\s*", " ", cell)
-    return name[1:] if name.startswith("'") and is_reserved(name) else name
+    if name.startswith("'") and is_reserved(name):
+        return name[1:]
+    return unicodedata.normalize("NFC", name)  # é may be stored as one character or as two
