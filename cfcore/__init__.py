@@ -6,6 +6,7 @@ from cfcore.errors import DivergenceError, RatingsError, SettingError
 from cfcore.knn import KNN
 from cfcore.mf import MF
 from cfcore.ratings import Ratings
+from cfcore.reading import read_ratings
 from cfcore.replay import Moment, Replay
 from cfcore.similarity import Similarity
 
@@ -21,4 +22,5 @@ __all__ = [
     "Replay",
     "SettingError",
     "Similarity",
+    "read_ratings",
 ]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from cfcore.arrays import Matrix, Positions, Vector
+from cfcore.arrays import UNKNOWN, Matrix, Positions, Vector
 from cfcore.baseline import mean_biases
 from cfcore.errors import SettingError
 from cfcore.ratings import Ratings
@@ -84,6 +84,14 @@ def row_dots(A: Matrix, rows: Positions, B: Matrix, columns: Positions) -> Vecto
 def implicit_vectors(spec: MF, factors: Factors) -> Matrix:
     """What a rated item adds to its rater's vector under SVD++: q_j in the Lecture form, y_j in Koren's."""
     return factors.Q if spec.implicit == "shared" else factors.Y
+
+
+def pulls_on(spec: MF, ratings: Ratings, factors: Factors, row: int, column: int) -> tuple[Positions, Matrix]:
+    """For one cell: the items of R, and the vector that each adds to p_u. There are none without SVD++."""
+    pulling = ratings.columns[ratings.span(row if spec.implicit else UNKNOWN)]
+    if spec.implicit == "shared":
+        pulling = pulling[pulling != column]
+    return pulling, implicit_vectors(spec, factors)[pulling] / np.sqrt(max(len(pulling), 1))
 
 
 def interactions(spec: MF, ratings: Ratings, factors: Factors, rows: Positions, columns: Positions) -> Vector:

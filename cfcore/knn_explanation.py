@@ -182,6 +182,7 @@ class PairWorking:
 
     shared: Positions
     shared_names: list[str]
+    row_count: int  # M
     rater_counts: Positions  # m_j
     importance: Vector  # w_j
     own: PairSide
@@ -217,11 +218,12 @@ def explain_pair(model: KNNModel, own: int, other: int) -> PairWorking:
 
     a = side(own, work.own_mean[other], work.own_squares[other])
     b = side(other, work.other_mean[other], work.other_squares[other])
-    similarity, threshold = float(work.similarity[other]), model.spec.similarity.significance
+    similarity = float(work.similarity[other])
     undefined = _undefined_reason(model, a if a.norm <= NOISE else b) if np.isnan(similarity) else None
     return PairWorking(
         shared=shared,
         shared_names=[compared.items[j] for j in shared],
+        row_count=len(compared.users),
         rater_counts=compared.item_counts[shared],
         importance=centering.importance[shared],
         own=a,
@@ -229,7 +231,7 @@ def explain_pair(model: KNNModel, own: int, other: int) -> PairWorking:
         products=a.centered * b.centered,
         dot=float(work.products[other]),
         quotient=float("nan") if undefined else float(work.products[other]) / (a.norm * b.norm),
-        factor=1.0 if threshold is None else min(len(shared), threshold) / threshold,
+        factor=model.spec.similarity.factor(len(shared)),
         similarity=similarity,
         undefined=undefined,
     )

@@ -13,7 +13,7 @@ from cfcore import checks
 from cfcore.arrays import UNKNOWN, Matrix, Positions, Vector, lookup
 from cfcore.baseline import Baseline, BaselineExplanation
 from cfcore.errors import SettingError
-from cfcore.factors import Factors, implicit_vectors, interactions
+from cfcore.factors import Factors, interactions, pulls_on
 from cfcore.model import Estimates, Explanation, Model
 from cfcore.ratings import Ratings
 from cfcore.training import Training
@@ -104,10 +104,7 @@ class MFModel(Model[FactorExplanation]):
         spec, factors, fallback = self.spec, self.factors, self.no_ratings_reason(row, column)
         p = np.zeros(spec.factors) if row == UNKNOWN else factors.P[row]
         q = np.zeros(spec.factors) if column == UNKNOWN else factors.Q[column]
-        pulling = self.ratings.columns[self.ratings.span(row if spec.implicit else UNKNOWN)]
-        if spec.implicit == "shared":
-            pulling = pulling[pulling != column]
-        pulls = implicit_vectors(spec, factors)[pulling] / np.sqrt(max(len(pulling), 1))
+        pulling, pulls = pulls_on(spec, self.ratings, factors, row, column)
         z = p + pulls.sum(axis=0)
 
         terms = {"μ": self.ratings.mean} if spec.biases or fallback else {}

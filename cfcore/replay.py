@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -36,7 +37,7 @@ class Replay:
         self.updates_per_step = self.training.solver.updates_per_step
         self.losses: list[Loss] = []
         self.checkpoints: dict[int, Factors] = {}
-        self.divergence: str | None = None  # the run stops before the step that diverged
+        self.divergence: str | None = None  # the run then ends at the last update before J blew up
         self._spacing = max(math.ceil(spec.steps / MAX_CHECKPOINTS), 1)
         try:
             for step, factors in enumerate(self.training.steps()):
@@ -47,11 +48,28 @@ class Replay:
             self.divergence = str(error)
         self.end = Moment(len(self.losses) - 1)
         self.checkpoints[self.end.step] = self.factors_at(self.end)
+        if self.divergence:
+            with np.errstate(all="ignore"):
+                sound = bisect_left(range(1, self.updates_per_step), True, key=self._diverged_after)
+            self.end = Moment(self.end.step, sound)
+
+    def _diverged_after(self, updates: int) -> bool:
+        return self.training.has_diverged(self.factors_at(Moment(self.end.step, updates)))
 
     def move(self, moment: Moment, updates: int) -> Moment:
         """The moment so many single updates later, or earlier, within the run."""
         count = moment.step * self.updates_per_step + min(moment.update, self.updates_per_step - 1) + updates
-        return Moment(*divmod(min(max(count, 0), self.end.step * self.updates_per_step), self.updates_per_step))
+        return min(Moment(*divmod(max(count, 0), self.updates_per_step)), self.end)
+
+    def time_of(self, moment: Moment) -> float:
+        """In steps, with single updates as a fraction."""
+        return moment.step + moment.update / self.updates_per_step
+
+    @cached_property
+    def frames(self) -> list[Moment]:
+        """Moments that sum up the run, for an animation: the checkpoints, and the way into a divergence."""
+        updates = np.unique(np.linspace(0, self.end.update, 20).astype(int))[1:]
+        return [*map(Moment, sorted(self.checkpoints)), *(Moment(self.end.step, int(update)) for update in updates)]
 
     def factors_at(self, moment: Moment) -> Factors:
         checkpoint = moment.step if moment.step in self.checkpoints else moment.step - moment.step % self._spacing

@@ -9,7 +9,7 @@ import numpy as np
 
 from cfcore.arrays import Matrix, Positions, Vector
 from cfcore.compiler import Kernel
-from cfcore.factors import Factors, penalty_weights
+from cfcore.factors import Factors, penalty_weights, pulls_on
 from cfcore.ratings import Ratings
 
 if TYPE_CHECKING:
@@ -141,6 +141,7 @@ class Update:
     rating: float
     predicted: float
     error: float
+    z: Vector  # what stood in p_u's place: p_u itself, unless SVD++ is on
     user_share: float  # λ_u/λ
     item_share: float
     before: Factors
@@ -200,4 +201,5 @@ class SGD:
         n = epoch.starts[row] + update - read_before[turn]
         column, rating = int(epoch.items[n]), float(epoch.ratings[n])
         user_share, item_share = float(self._shares[0][row]), float(self._shares[1][column])
-        return Update(row, column, rating, rating - error, error, user_share, item_share, before, after)
+        z = before.P[row] + pulls_on(self.spec, self.ratings, before, row, column)[1].sum(axis=0)
+        return Update(row, column, rating, rating - error, error, z, user_share, item_share, before, after)

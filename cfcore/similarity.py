@@ -38,6 +38,10 @@ class Similarity:
     def norms_over_all(self) -> bool:
         return self.norms == "all" or (self.norms is None and self.measure == "cosine")
 
+    def factor(self, overlap: int) -> float:
+        """What the similarity discount multiplies by."""
+        return 1.0 if self.significance is None else min(overlap, self.significance) / self.significance
+
     @property
     def undiscounted(self) -> "Similarity":
         return replace(self, significance=None, importance=None)

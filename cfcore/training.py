@@ -52,6 +52,10 @@ class Training:
     def loss(self, factors: Factors) -> Loss:
         return loss(self.spec, self.ratings, factors)
 
+    def has_diverged(self, factors: Factors) -> bool:
+        with np.errstate(all="ignore"):
+            return not self.loss(factors).objective <= self._limit  # true of NaN as well
+
     @cached_property
     def _limit(self) -> float:
         return BLOW_UP * self.loss(self.start).objective
@@ -67,7 +71,7 @@ class Training:
         return running_error <= 2 * self._error_of_offset
 
     def _check(self, factors: Factors, step: int) -> None:
-        if not self.loss(factors).objective <= self._limit:  # true of NaN as well
+        if self.has_diverged(factors):
             raise DivergenceError(
                 f"SGD diverged in epoch {step + 1}: J grew to over {BLOW_UP:,} times its start. "
                 f"Lower learning_rate, now {self.spec.learning_rate:g}, for example to {self.spec.learning_rate / 5:g}."

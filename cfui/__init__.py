@@ -1,0 +1,1 @@
+"""What the pages share. Imports run pages → cfui → cfcore, never back."""

@@ -1,0 +1,59 @@
+"""The address bar always holds the lesson, or else the key under which this browser keeps it."""
+
+import re
+import secrets
+
+import streamlit as st
+
+from cfui.browser.components import browser_storage
+from cfui.state.saving import MAX_LINK, LessonError, from_token, to_token
+from cfui.state.session import Session
+
+
+def session_from_address() -> Session:
+    """Read only once: later runs may carry an address that lags behind the visitor's clicks."""
+    session, kept = Session(), st.query_params.get("kept", "")
+    if "lesson" in st.query_params:
+        _open(session, st.query_params["lesson"])
+    session.restoring = "lesson" not in st.query_params and bool(re.fullmatch(r"[\w-]{1,40}", kept))
+    session.storage_key = kept if session.restoring else secrets.token_urlsafe(9)
+    return session
+
+
+def _open(session: Session, token: str) -> None:
+    try:
+        session.lesson = from_token(token)
+    except LessonError as error:
+        session.problem = f"{error} The default example is shown instead."
+
+
+def restore(session: Session) -> None:
+    """Take up the lesson that the browser kept, once the browser has answered."""
+    token = session.stored.pop(f"lesson:{session.storage_key}", None)
+    if token:
+        _open(session, token)
+    elif token is not None:
+        session.problem = (
+            "That lesson was too large for a link, so only the browser that made it has it. Ask for it as a file, "
+            "and open that on the Ratings page. The default example is shown instead."
+        )
+    session.restoring = token is None
+
+
+def token_of(session: Session) -> str:
+    if session.published is None or session.published[0] is not session.lesson:
+        session.published = session.lesson, to_token(session.lesson)
+    return session.published[1]
+
+
+def publish(session: Session) -> dict[str, str]:
+    """Write the lesson to the address bar. Returns the query, for links to other pages."""
+    token = None if session.restoring else token_of(session)
+    if token and len(token) <= MAX_LINK:
+        query = {"lesson": token}
+    else:
+        query = {"kept": session.storage_key}
+        browser_storage(session, f"lesson:{session.storage_key}", token)
+    # Sent even if this run's address looks right: the browser may have moved on since it asked for the run.
+    st.query_params.from_dict(query)
+    return query

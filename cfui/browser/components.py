@@ -1,0 +1,43 @@
+"""Mounts the scripts in this folder as Streamlit components."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from cfui.state.events import apply_events
+from cfui.state.session import Session
+
+
+@cache
+def _script(name: str) -> str:
+    return "\n".join((Path(__file__).parent / f"{part}.js").read_text(encoding="utf-8") for part in ("queue", name))
+
+
+def mount(name: str, key: str, data: dict[str, Any], **callbacks: Any) -> None:
+    # Registered at each use, since the registry belongs to the running server and not to this module.
+    component = st.components.v2.component(f"cflab_{name}", js=_script(name), isolate_styles=False)
+    component(key=key, data=data, **callbacks)
+
+
+def receive_events(session: Session) -> None:
+    apply_events(session, st.session_state.get("bridge", {}).get("queue"))
+
+
+def mount_bridge(session: Session) -> None:
+    data = {
+        "session": session.id,
+        "page": session.page,
+        "acknowledged": session.acknowledged,
+        "projector": session.lesson.projector.on,
+    }
+    mount("bridge", "bridge", data, on_queue_change=lambda: None)
+
+
+def browser_storage(session: Session, name: str, text: str | None) -> None:
+    """Keep `text` in the visitor's browser. With None, ask for what is kept: it arrives in `session.stored[name]`.
+
+    Ask before the first write, or a refresh would overwrite the visitor's work. Nothing kept arrives as "".
+    """
+    mount("storage", f"storage_{name.partition(':')[0]}", {"session": session.id, "name": name, "text": text})

@@ -1,0 +1,74 @@
+"""The grid: a matrix to select in, type in and paste into."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from cfcore.arrays import Matrix
+from cfui import markup
+from cfui.browser.components import mount
+from cfui.state.lesson import Cell
+from cfui.state.session import Session
+
+Texts = list[list[str]]
+
+
+@dataclass(frozen=True)
+class Cells:
+    rows: Sequence[str]
+    columns: Sequence[str]
+    texts: Texts
+    marks: Matrix | None = None  # class names, which style.css draws
+    shades: Matrix | None = None  # from −1 (orange) to 1 (blue)
+    notes: Texts | None = None  # small print under the number
+    values: Texts | None = None  # what an edit starts from, if that is not the text
+    corner: str = ""
+
+
+def grid(
+    session: Session,
+    key: str,
+    label: str,
+    cells: Cells,
+    edits: str | None = None,
+    selected: Cell | None = None,
+    structure: bool = False,
+    footer: markup.Html | None = None,
+) -> None:
+    """`edits` is what typing changes: "ratings", "P" or "Q". With `selected`, a click selects a cell.
+
+    With `structure`, the headings can be renamed and removed.
+    """
+    rows, columns = ({None: -1} | {name: n for n, name in enumerate(names)} for names in (cells.rows, cells.columns))
+    refused = {
+        (row, column): reason
+        for (name, row, column), reason in session.refusals.items()
+        if name == edits and row in rows and column in columns and (structure or None not in (row, column))
+    }
+    data = {
+        "name": edits or key,
+        "label": label,
+        "rows": list(cells.rows),
+        "columns": list(cells.columns),
+        "corner": cells.corner,
+        "texts": cells.texts,
+        "marks": None if cells.marks is None else cells.marks.tolist(),
+        "shades": None if cells.shades is None else np.nan_to_num(cells.shades * 45).astype(int).tolist(),
+        "notes": cells.notes,
+        "values": cells.values,
+        "selected": selected,
+        "selectable": selected is not None,
+        "editable": edits is not None,
+        "structure": structure,
+        "refusals": {f"{rows[row]},{columns[column]}": reason for (row, column), reason in refused.items()},
+        "acknowledged": session.acknowledged if edits else 0,
+    }
+    mount("grid", f"grid_{key}", data)
+    reasons = [
+        markup.notice(f"Not entered at {' · '.join(filter(None, place))}: {reason}", kind="problem")
+        for place, reason in list(refused.items())[-3:]
+    ]
+    if reasons or footer:
+        st.html(markup.join(*reasons, footer or ""))

@@ -1,0 +1,55 @@
+"""Drawing a chart from a spec that is built once. Names are only ever values in the data, never fields or code."""
+
+from __future__ import annotations
+
+import importlib
+import json
+from collections.abc import Callable, Sequence
+from functools import cache, wraps
+from typing import Any, ParamSpec
+
+import numpy as np
+import pyarrow as pa
+import streamlit as st
+
+from cfui import palette
+
+Arguments = ParamSpec("Arguments")
+
+
+class _Altair:
+    """Altair, imported at first use: that takes a third of a second, and the first page has no chart."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(importlib.import_module("altair"), name)
+
+
+alt = _Altair()
+
+
+def built_once(build: Callable[Arguments, Any]) -> Callable[Arguments, str]:
+    """Turns a function that returns an Altair chart with no data into one that returns its cached spec.
+
+    Keep its arguments to a few fixed values. A spec that stays the same is only updated in the browser, not redrawn.
+    """
+
+    @wraps(build)
+    def spec(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> str:
+        chart = build(*arguments, **keywords).to_dict(validate=False)
+        for part in [chart, *chart.get("layer", [])]:
+            part.pop("data", None)
+        legend = {"orient": "bottom", "labelFontSize": 12, "padding": 0, "offset": 8}
+        config = {"text": {"color": palette.INK, "fontSize": 13}, "axis": {"titlePadding": 6}, "legend": legend}
+        return json.dumps({key: value for key, value in chart.items() if key != "datasets"} | {"config": config})
+
+    return cache(spec)  # type: ignore[return-value]
+
+
+def draw(spec: str, description: str, height: int = 260, **columns: Sequence[Any] | np.ndarray) -> None:
+    """Send the spec with new data, a column to a keyword. NaN becomes "no value"."""
+    data = pa.table({name: pa.array(values, from_pandas=True) for name, values in columns.items()})
+    st.vega_lite_chart(data, json.loads(spec), width="stretch", height=height, alt=description)
+
+
+def shorten(name: str, most: int = 16) -> str:
+    return name if len(name) <= most else f"{name[: most - 1]}…"

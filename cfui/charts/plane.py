@@ -1,0 +1,75 @@
+"""Points, arrows and curves in the plane of two factors: the map, the loss contours and SVD++'s pull."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from cfcore.arrays import Matrix, Vector
+from cfui import palette
+from cfui.charts.base import alt, built_once, draw, shorten
+
+
+@dataclass(frozen=True)
+class Kind:
+    """An entry of the legend."""
+
+    name: str
+    color: str
+    shape: str = "circle"
+
+
+USERS, ITEMS = Kind("users", palette.USER), Kind("items", palette.ITEM, "square")
+
+
+@built_once
+def _plane(title: str, axis: str, kinds: tuple[Kind, ...]) -> Any:
+    scale, ticks = alt.Scale(zero=False, nice=False, padding=26), alt.Axis(format="~g", tickCount=5, grid=True)
+    base = alt.Chart().encode(
+        alt.X("x:Q", title=f"{axis} 1", scale=scale, axis=ticks),
+        alt.Y("y:Q", title=f"{axis} 2", scale=scale, axis=ticks),
+    )
+    names, legend = [kind.name for kind in kinds], alt.Legend(title=None, columnPadding=8)
+    color = alt.Color("kind:N", scale=alt.Scale(domain=names, range=[kind.color for kind in kinds]), legend=legend)
+    shape = alt.Shape("kind:N", scale=alt.Scale(domain=names, range=[kind.shape for kind in kinds]), legend=legend)
+    tips = ["name:N", alt.Tooltip("x:Q", format=".3f"), alt.Tooltip("y:Q", format=".3f")]
+    points, curves = base.transform_filter("datum.role == 'point'"), base.transform_filter("datum.role == 'curve'")
+    return alt.layer(
+        base.transform_filter("datum.role == 'corner'").mark_point(opacity=0, aria=False),
+        curves.mark_line(color=palette.MEAN, strokeWidth=1, opacity=0.7).encode(detail="name:N", order="order:Q"),
+        base.transform_filter("isValid(datum.tail_x)")
+        .mark_rule(strokeWidth=2)
+        .encode(color, x2="tail_x:Q", y2="tail_y:Q"),
+        points.mark_point(filled=True, size=90, opacity=0.95).encode(color, shape, tooltip=tips),
+        points.mark_text(dy=alt.expr("datum.lift"), fontSize=12).encode(text="label:N"),
+    ).properties(title=title)
+
+
+@dataclass
+class Plane:
+    """Collects what to draw."""
+
+    rows: list[tuple[Any, ...]] = field(default_factory=list)
+
+    def point(
+        self, kind: Kind, name: str, at: Vector, tail: Vector | None = None, labeled: bool = True, below: bool = False
+    ) -> None:
+        """With a `tail`, a line runs from there to the point."""
+        start = (np.nan, np.nan) if tail is None else tail
+        self.rows.append(("point", kind.name, name, shorten(name) * labeled, 13 if below else -12, *at, *start))
+
+    def curve(self, points: Matrix) -> None:
+        name = f"curve {len(self.rows)}"
+        self.rows += [("curve", None, name, "", 0, x, y, np.nan, np.nan) for x, y in points.tolist()]
+
+    def reach(self, points: Matrix) -> None:
+        """Make the axes cover these points too, so that they can stay fixed while the picture changes."""
+        self.rows += [
+            ("corner", None, "", "", 0, *corner, np.nan, np.nan) for corner in (points.min(axis=0), points.max(axis=0))
+        ]
+
+    def show(self, title: str, kinds: tuple[Kind, ...], axis: str = "Factor", height: int = 340) -> None:
+        names = ("role", "kind", "name", "label", "lift", "x", "y", "tail_x", "tail_y")
+        columns = dict(zip(names, zip(*self.rows, strict=True), strict=True))
+        columns |= {name: np.array(columns[name], dtype=float) for name in names[5:]}  # type: ignore[misc]
+        draw(_plane(title, axis, kinds), title, height, order=np.arange(len(self.rows)), **columns)

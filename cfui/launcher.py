@@ -1,0 +1,20 @@
+"""The `cflab` command."""
+
+import sys
+
+from cfui.home import HOME
+
+
+def main() -> None:
+    """Start the app. Options such as --server.port go to Streamlit, and override the defaults here.
+
+    Streamlit reads the other settings from the .streamlit folder beside app.py.
+    """
+    from streamlit.web import cli
+
+    defaults = ["--server.address=localhost", "--browser.gatherUsageStats=false", "--runner.postScriptGC=false"]
+    cli.main(["run", str(HOME / "app.py"), *defaults, *sys.argv[1:]], prog_name="cflab")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,35 @@
+"""Numbers as people read and type them."""
+
+import math
+import re
+import unicodedata
+
+_DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)"
+
+
+def fixed(value: float, decimals: int = 2) -> str:
+    """With a real minus sign, never as −0.00, and never as a bare NaN."""
+    if not math.isfinite(value):
+        return "undefined"
+    # 3.125 is 3.13 on paper, whichever side of the half its binary form falls on.
+    return f"{value + math.copysign(1e-11, value):z.{decimals}f}".replace("-", "−")
+
+
+def short(value: float, decimals: int = 3) -> str:
+    """Without trailing zeros: 4, 2.5, 0.333."""
+    text = fixed(value, decimals)
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def exact(value: float) -> str:
+    """All of a number that someone typed: 4, 2.5, 3.14159."""
+    return short(value, 8)
+
+
+def parse_number(text: str) -> float:
+    """Reads 3.5, 3,5, 7/2, −1 and full-width digits."""
+    plain = unicodedata.normalize("NFKC", text.strip()).replace("−", "-").replace(",", ".")
+    match = re.fullmatch(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", plain) if len(plain) <= 40 else None
+    if not match or float(match[2] or 1) == 0:
+        raise ValueError(f"“{text.strip()[:40]}” is not a number.")
+    return float(match[1]) / float(match[2] or 1)

@@ -1,0 +1,1 @@
+"""The lesson, and how it is changed, saved and opened. Nothing here draws, or imports Streamlit."""

@@ -1,0 +1,147 @@
+"""Changes to the matrix. Each takes a lesson and returns a new one, or raises a ValueError that says why not."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from cfcore import Moment, Ratings
+from cfcore.arrays import Matrix
+from cfcore.scale import Scale, checked_scale
+from cfui.numbers import exact, parse_number
+from cfui.state.lesson import MAX_SIDE, Cell, Lesson, Rows
+
+KINDS = ("user", "item")  # by axis
+MAX_NAME = 200
+MAX_FACTOR = 1_000
+
+
+def with_matrix(lesson: Lesson, ratings: Ratings, cell: Cell | None = None) -> Lesson:
+    """Another matrix under the same settings, with its first blank selected."""
+    blanks = np.argwhere(np.isnan(ratings.to_matrix())).tolist() or [[0, 0]]
+    fresh = Lesson(ratings, cell or (blanks[0][0], blanks[0][1]))
+    kept = ("knn", "beta", "importance_form", "solver", "sgd", "iterations", "stride", "view", "left", "right")
+    return replace(fresh, **{name: getattr(lesson, name) for name in (*kept, "upload", "tab", "projector")})
+
+
+def names_along(lesson: Lesson, axis: int) -> tuple[str, ...]:
+    return lesson.ratings.items if axis else lesson.ratings.users
+
+
+def read_rating(text: str, scale: Scale) -> float:
+    """What someone typed in a cell, or NaN for "not rated"."""
+    if not text.strip():
+        return np.nan
+    value, (low, high) = parse_number(text), scale
+    if low <= value <= high:
+        return value + 0.0  # −0 is 0
+    if value == -1:
+        return np.nan
+    raise ValueError(f"{exact(value)} is outside the scale, {exact(low)} to {exact(high)}.")
+
+
+def type_ratings(lesson: Lesson, corner: Cell, block: Sequence[Sequence[str]]) -> tuple[Lesson, dict[Cell, str | None]]:
+    """Enter one cell, or a pasted block, which may grow the matrix. Also returns each cell's refusal, or None."""
+    for axis, needed in enumerate((corner[0] + len(block), corner[1] + max(map(len, block)))):
+        if needed > MAX_SIDE:
+            raise ValueError(f"That would make {needed} {KINDS[axis]}s, and the limit here is {MAX_SIDE}. Use Import.")
+        while lesson.ratings.shape[axis] < needed:
+            lesson = add(lesson, axis)
+    matrix, refusals = lesson.ratings.to_matrix(), dict[Cell, str | None]()
+    for row, texts in enumerate(block, corner[0]):
+        for column, text in enumerate(texts, corner[1]):
+            try:
+                matrix[row, column], refusals[row, column] = read_rating(text, lesson.ratings.scale), None
+            except ValueError as error:
+                refusals[row, column] = str(error)
+    return _rebuilt(lesson, matrix), refusals
+
+
+def rate(lesson: Lesson, cell: Cell, value: float) -> Lesson:
+    return type_ratings(lesson, cell, [[str(value)]])[0]
+
+
+def rename(lesson: Lesson, axis: int, position: int, text: str) -> Lesson:
+    name, names = " ".join(text.split()), list(names_along(lesson, axis))
+    if not 0 < len(name) <= MAX_NAME:
+        raise ValueError(f"A name needs 1 to {MAX_NAME} characters.")
+    if name in names and name != names[position]:
+        raise ValueError(f"Another {KINDS[axis]} is already named “{name}”.")
+    names[position] = name
+    return _rebuilt(lesson, lesson.ratings.to_matrix(), axis, names)
+
+
+def add(lesson: Lesson, axis: int) -> Lesson:
+    names = names_along(lesson, axis)
+    if len(names) >= MAX_SIDE:
+        raise ValueError(f"The lesson pages take up to {MAX_SIDE} {KINDS[axis]}s.")
+    name = next(name for n in count(len(names) + 1) if (name := f"{KINDS[axis].title()} {n}") not in names)
+    matrix = np.insert(lesson.ratings.to_matrix(), len(names), np.nan, axis)
+    if lesson.start:
+        lesson = _with_start(lesson, axis, (*lesson.start[axis], (0.1,) * lesson.sgd.factors))
+    return replace(_rebuilt(lesson, matrix, axis, [*names, name]), recipe=None)
+
+
+def remove(lesson: Lesson, axis: int, position: int) -> Lesson:
+    names = names_along(lesson, axis)
+    if len(names) == 1:
+        raise ValueError(f"The matrix needs at least one {KINDS[axis]}.")
+
+    def moved(cell: Cell) -> Cell:
+        shift = cell[axis] > position
+        return (cell[0], cell[1] - shift) if axis else (cell[0] - shift, cell[1])
+
+    if lesson.start:
+        lesson = _with_start(lesson, axis, lesson.start[axis][:position] + lesson.start[axis][position + 1 :])
+    matrix = np.delete(lesson.ratings.to_matrix(), position, axis)
+    return replace(
+        _rebuilt(lesson, matrix, axis, names[:position] + names[position + 1 :]),
+        cell=moved(lesson.cell),
+        hide_cell=lesson.hide_cell and lesson.cell[axis] != position,
+        held_out=tuple(moved(cell) for cell in lesson.held_out if cell[axis] != position),
+        pair=None,
+        recipe=None,
+    )
+
+
+def set_scale(lesson: Lesson, scale: Scale) -> Lesson:
+    ratings = lesson.ratings
+    matrix = ratings.to_matrix()
+    return replace(
+        lesson, ratings=Ratings.from_matrix(matrix, ratings.users, ratings.items, checked_scale(scale), None)
+    )
+
+
+def type_factors(
+    lesson: Lesson, shown: Sequence[Matrix], axis: int, corner: Cell, block: Sequence[Sequence[str]]
+) -> Lesson:
+    """Type over P (axis 0) or Q. The numbers on show, as rounded there, become the start of a new run."""
+    by_hand = lesson.start and lesson.moment == Moment(0) and not lesson.rotation
+    start = [np.array(rows) for rows in lesson.start or ()] if by_hand else [matrix.round(2) for matrix in shown]
+    for row, texts in enumerate(block, corner[0]):
+        for column, text in enumerate(texts, corner[1]):
+            if row >= len(start[axis]) or column >= lesson.sgd.factors:
+                raise ValueError(f"That does not fit: {'PQ'[axis]} is {len(start[axis])} × {lesson.sgd.factors}.")
+            if abs(value := parse_number(text.strip() or "0")) > MAX_FACTOR:
+                raise ValueError(f"A factor must be within ±{MAX_FACTOR:,}.")
+            start[axis][row, column] = value
+    P, Q = (tuple(map(tuple, matrix.clip(-MAX_FACTOR, MAX_FACTOR).tolist())) for matrix in start)
+    return replace(lesson, start=(P, Q), moment=Moment(0), rotation=0)
+
+
+def hold_out_at_random(lesson: Lesson, share: float, seed: int) -> Lesson:
+    ratings = lesson.ratings
+    chosen = np.sort(np.random.RandomState(seed).permutation(len(ratings))[: max(round(share * len(ratings)), 1)])
+    return replace(lesson, held_out=tuple((int(ratings.rows[n]), int(ratings.columns[n])) for n in chosen))
+
+
+def _with_start(lesson: Lesson, axis: int, rows: Rows) -> Lesson:
+    P, Q = lesson.start or ((), ())
+    return replace(lesson, start=(P, rows) if axis else (rows, Q))
+
+
+def _rebuilt(lesson: Lesson, matrix: Matrix, axis: int = 0, names: Sequence[str] | None = None) -> Lesson:
+    both: list[Sequence[str]] = [lesson.ratings.users, lesson.ratings.items]
+    both[axis] = names or both[axis]
+    return replace(lesson, ratings=Ratings.from_matrix(matrix, both[0], both[1], lesson.ratings.scale, missing=None))

@@ -1,0 +1,93 @@
+"""One visitor's lesson over time: undo, messages, and what is waiting to be applied."""
+
+import secrets
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from cfcore import Ratings
+from cfui.state.examples import default_lesson
+from cfui.state.lesson import Cell, Lesson, put, tidy
+
+UNDO_DEPTH = 100
+Change = Callable[[Lesson], Lesson]
+
+# What refers to positions in the matrix, and so is undone together with it.
+_MATRIX_FIELDS = ("ratings", "cell", "hide_cell", "example", "recipe", "pair", "start", "held_out")
+
+
+@dataclass
+class Session:
+    lesson: Lesson = field(default_factory=default_lesson)
+    earlier: Lesson | None = None  # before the last change that can move a prediction
+    earlier_cell: Cell | None = None
+    undo_stack: deque[dict[str, Any]] = field(default_factory=lambda: deque(maxlen=UNDO_DEPTH))
+    redo_stack: deque[dict[str, Any]] = field(default_factory=lambda: deque(maxlen=UNDO_DEPTH))
+    dataset: Ratings | None = None  # an import too large for the lesson pages; `lesson.upload` has its name
+
+    problem: str | None = None  # why the last change was refused
+    news: tuple[str, ...] = ()  # what the last change has to report
+    refusals: dict[tuple[str, str | None, str | None], str] = field(default_factory=dict)  # grid, row, column → why
+    renamed: dict[tuple[int, str], str] = field(default_factory=dict)  # the browser may still use an old name
+
+    id: str = field(default_factory=lambda: secrets.token_urlsafe(9))
+    page: str = ""
+    next_page: str | None = None
+    acknowledged: int = 0  # the number of the last browser event that was applied
+    actions: list[Callable[[], None]] = field(default_factory=list)  # buttons that were pressed
+    bindings: dict[str, tuple[Any, Callable[[Any], None]]] = field(default_factory=dict)  # widget → shown, write
+    stored: dict[str, str] = field(default_factory=dict)  # what the browser's storage answered
+    storage_key: str = ""  # under which the browser keeps a lesson that is too large for a link
+    restoring: bool = False
+    published: tuple[Lesson, str] | None = None  # the lesson in the address bar, and its token
+
+    def change(self, change: Change) -> None:
+        """Apply a change, or else keep the lesson and note why."""
+        self.problem, self.news = None, ()
+        try:
+            new = tidy(change(self.lesson))
+        except ValueError as error:
+            self.problem = str(error)
+            return
+        old = self.lesson
+        if any(getattr(old, name) != getattr(new, name) for name in ("ratings", "start", "held_out", "guide")):
+            changed = [each.name for each in fields(Lesson) if getattr(old, each.name) != getattr(new, each.name)]
+            self.undo_stack.append(_snapshot(old, {*changed, *_MATRIX_FIELDS}))
+            self.redo_stack.clear()
+        self._move_to(new)
+
+    def undo(self) -> None:
+        self._travel(self.undo_stack, self.redo_stack)
+
+    def redo(self) -> None:
+        self._travel(self.redo_stack, self.undo_stack)
+
+    def _travel(self, source: deque[dict[str, Any]], target: deque[dict[str, Any]]) -> None:
+        """Only what the change touched goes back: a switch flipped since then stays as it is."""
+        if source:
+            values = source.pop()
+            target.append(_snapshot(self.lesson, set(values)))
+            if values["start"]:  # P and Q by hand need their own K back
+                self.lesson = put(self.lesson, "sgd.factors", len(values["start"][0][0]))
+            self.problem, self.news = None, ()
+            self.refusals.clear()
+            self._move_to(tidy(replace(self.lesson, **values)))
+
+    def _move_to(self, new: Lesson) -> None:
+        old = self.lesson
+        if (new.ratings.users, new.ratings.items) != (old.ratings.users, old.ratings.items):
+            self.earlier_cell = None
+        if new.names != old.names and new.projector == old.projector:  # a new question: hide its answer
+            new = put(new, "projector.revealed", 0)
+        if any(
+            getattr(old, name) != getattr(new, name)
+            for name in ("visible", "knn", "sgd", "als", "solver", "factorized")
+        ):
+            self.earlier = old
+        self.lesson = new
+
+
+def _snapshot(lesson: Lesson, names: set[str]) -> dict[str, Any]:
+    values = {name: getattr(lesson, name) for name in names}
+    return values | {"ratings": replace(lesson.ratings)}  # a copy without its cached tables

@@ -1,0 +1,57 @@
+"""Moving through a training run."""
+
+from dataclasses import replace
+
+from cfcore import Moment
+from cfui.state.lesson import Lesson, put
+from cfui.state.models import moment_of, replay_of
+from cfui.state.settings import SETTINGS
+
+STRIDES = {
+    "als": {"update": "One row", "half": "Half", "step": "Iteration"},
+    "sgd": {"update": "One rating", "step": "Epoch", "ten": "Ten epochs"},
+}
+
+
+def unit_of(lesson: Lesson) -> str:
+    return "iteration" if lesson.solver == "als" else "epoch"
+
+
+def length_path(lesson: Lesson) -> str:
+    """The setting that holds the length of the run."""
+    return "iterations" if lesson.solver == "als" else "sgd.steps"
+
+
+def longest_run(lesson: Lesson) -> int:
+    return int(SETTINGS[length_path(lesson)].bounds[1])
+
+
+def stride_of(lesson: Lesson) -> str:
+    return lesson.stride if lesson.stride in STRIDES[lesson.solver] else "step"
+
+
+def step(lesson: Lesson, direction: int) -> Lesson:
+    """One stride forward (1) or back (−1), to the next boundary of that stride. Past its end, the run grows."""
+    replay = replay_of(lesson)
+    whole, update = moment_of(lesson, replay)
+    stride, users = stride_of(lesson), len(lesson.ratings.users)
+    if stride == "update":
+        target = Moment(*divmod(whole * replay.updates_per_step + update + direction, replay.updates_per_step))
+    elif stride == "half" and direction > 0:
+        target = Moment(whole, users) if update < users else Moment(whole + 1)
+    elif stride == "half":
+        target = Moment(whole, users * (update > users)) if update else Moment(whole - 1, users)
+    else:
+        target = Moment(whole + direction * (10 if stride == "ten" else 1) + (direction < 0 < update))
+    needed = min(target.step + bool(target.update), longest_run(lesson))
+    if needed > lesson.mf.steps and not replay.divergence:
+        lesson = put(lesson, length_path(lesson), needed)
+    return replace(lesson, moment=replay_of(lesson).move(target, 0))
+
+
+def to_convergence(lesson: Lesson) -> Lesson:
+    """Make the run as long as J needs to settle, within the limit, and go to its end."""
+    longest = put(lesson, length_path(lesson), longest_run(lesson))
+    return replace(
+        put(lesson, length_path(lesson), replay_of(longest).converged_at or longest_run(lesson)), moment=None
+    )

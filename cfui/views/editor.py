@@ -1,0 +1,104 @@
+"""The Ratings page's tools: the shape and scale of the matrix, the generator, and opening a saved lesson."""
+
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from cfcore.scale import LARGEST_RATING
+from cfcore.synthetic import Recipe
+from cfui import controls, markup
+from cfui.state import edits, examples
+from cfui.state.lesson import MAX_SIDE, Lesson
+from cfui.state.movielens import CREDIT
+from cfui.state.saving import from_file
+from cfui.state.session import Session
+
+_RECIPE: dict[str, tuple[str, Any, Any, Any]] = {  # label, least, most, step
+    "users": ("Users", 1, MAX_SIDE, 1),
+    "items": ("Items", 1, MAX_SIDE, 1),
+    "groups": ("Taste groups", 1, 10, 1),
+    "density": ("Density", 0.0, 1.0, 0.1),
+    "noise": ("Noise", 0.0, 3.0, 0.1),
+    "seed": ("Seed", 0, 99_999, 1),
+}
+_TOUR = {
+    "Baseline": "starts from averages: some people are generous, and some films are liked.",
+    "Neighbors": "asks the people who rate most like you.",
+    "Factors": "learns a few numbers for each person and film.",
+    "Predictions": "fills in every blank, and lists what to recommend.",
+}
+
+
+def introduction() -> None:
+    tour = (markup.tag("li", markup.tag("b", page), f" {text}") for page, text in _TOUR.items())
+    st.html(
+        markup.join(
+            markup.tag(
+                "p", "Each row is a user and each column an item, such as a film. The task is to guess the blanks."
+            ),
+            markup.tag("p", "Change any rating. Then follow the pages at the top, which all use this matrix:"),
+            markup.tag("ol", *tour),
+            markup.tag("p", "Click a cell on any of them to see where its number comes from, or take a guided lesson."),
+        )
+    )
+
+
+def toolbar(session: Session) -> None:
+    lesson, (low, high) = session.lesson, session.lesson.ratings.scale
+    with controls.row():
+        controls.button(session, "Add a user", partial(edits.add, axis=0), key="add_user")
+        controls.button(session, "Add an item", partial(edits.add, axis=1), key="add_item")
+        controls.button(
+            session, "Reset", examples.reset, key="reset", help="The example as it came, with the default settings."
+        )
+        for end, (label, value) in enumerate((("Lowest rating", low), ("Highest rating", high))):
+            key = controls.bind(session, f"scale_{end}", value, partial(_set_end, end))
+            st.number_input(
+                label, float(-LARGEST_RATING), float(LARGEST_RATING), step=1.0, format="%g", key=key, width=130
+            )
+    (users, items), count = lesson.ratings.shape, len(lesson.ratings)
+    book = examples.textbooks().get(lesson.example or "")
+    source = f"From {book.source}." if book else CREDIT * (lesson.example == "movielens")
+    st.html(
+        markup.caption(
+            f"Users: {users}. Items: {items}. Ratings: {count:,}. Blanks to predict: {users * items - count:,}. {source}"
+        )
+    )
+
+
+def _set_end(end: int, lesson: Lesson, value: float) -> Lesson:
+    low, high = lesson.ratings.scale
+    return edits.set_scale(lesson, (low, value) if end else (value, high))
+
+
+def generator(session: Session) -> None:
+    last = session.lesson.recipe or Recipe()
+    st.caption(
+        "Users in a taste group like the same items. The Factors page can check a model against the true values."
+    )
+    with controls.row():
+        for name, (label, least, most, step) in _RECIPE.items():
+            kind = type(step)
+            value = min(max(kind(getattr(last, name)), least), most)
+            st.number_input(
+                label, least, most, value, step, "%g" if kind is float else None, key=f"recipe_{name}", width=130
+            )
+
+    def generate(lesson: Lesson) -> Lesson:  # reads the inputs when pressed: one may have changed with the same click
+        return examples.generate(lesson, Recipe(**{name: st.session_state[f"recipe_{name}"] for name in _RECIPE}))
+
+    controls.button(session, "Generate", generate, type="primary", key="generate")
+
+
+def lesson_opener(session: Session) -> None:
+    st.caption("“Share”, at the top right, saves the lesson as a file. Opening one can be undone.")
+    key = f"lesson_file_{st.session_state.setdefault('lessons_opened', 0)}"
+
+    def open_file() -> None:
+        if file := st.session_state.get(key):
+            session.change(lambda _: from_file(file.getvalue()))
+            session.news = () if session.problem else ("Opened the lesson.",)
+            st.session_state["lessons_opened"] += 1  # a new, empty uploader
+
+    st.file_uploader("A lesson file", key=key, on_change=session.actions.append, args=(open_file,), max_upload_size=2)

@@ -1,0 +1,103 @@
+"""The controls of matrix factorization, and those that step through a run."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from cfcore import Moment, Replay
+from cfui import controls
+from cfui.state import stepping
+from cfui.state.lesson import Lesson, put
+from cfui.state.session import Session
+
+
+def main(session: Session, solver: str) -> None:
+    controls.setting(session, "sgd.factors", width=115)
+    controls.setting(session, "sgd.reg", width=125)
+    controls.setting(session, "sgd.learning_rate", width=140, disabled=solver == "als")
+    controls.setting(session, "sgd.biases", width=115)
+    if solver == "sgd":
+        controls.setting(session, "sgd.implicit", width=115)
+    elif controls.shows(session, "factors"):
+        st.selectbox("SVD++", ["Needs SGD"], disabled=True, width=125)
+    controls.setting(session, "sgd.seed", width=125)
+    controls.setting(session, "iterations" if solver == "als" else "sgd.steps", width=125)
+
+
+def switches(session: Session) -> None:
+    lesson, (objective, sgd, experiments) = session.lesson, st.columns(3)
+    with objective:
+        controls.setting(session, "sgd.penalty", explained=True)
+        look = {"value": None, "placeholder": "The same as λ", "disabled": lesson.sgd.biases != "learned"}
+        controls.setting(session, "sgd.reg_bias", explained=True, **look)
+    with sgd:
+        controls.setting(session, "sgd.order", explained=True)
+    with experiments:
+        controls.setting(session, "rotation", explained=True, disabled=lesson.sgd.factors != 2)
+        st.caption("For K = 2. Turns the start, and with it the whole run.")
+        controls.toggle(
+            session,
+            "Treat blanks as zeros",
+            "zeros",
+            lesson.blanks_as_zeros,
+            lambda lesson, on: put(lesson, "blanks_as_zeros", on),
+        )
+        st.caption("A classic mistake, to see what it does.")
+
+
+def transport(session: Session, replay: Replay, moment: Moment) -> None:
+    """Back and forward at three sizes of step, a scrubber, and running to convergence."""
+    lesson = session.lesson
+    views = {"step": "Step", "play": "Play"} | ({"3d": "3-D"} if lesson.sgd.factors == 3 else {})
+    look = {"required": True, "label_visibility": "collapsed"}
+    view = lesson.view if lesson.view in views else "play"
+    controls.choose(
+        session,
+        st.segmented_control,
+        "View",
+        f"view_{len(views)}",
+        views,
+        view,
+        lambda lesson, new: put(lesson, "view", new),
+        **look,
+    )
+    if view != "step":
+        return
+    at_start = moment == Moment(0)
+    stuck = moment == replay.end and (bool(replay.divergence) or moment.step == stepping.longest_run(lesson))
+    controls.button(session, "Start", partial(replace, moment=Moment(0)), key="step_start", disabled=at_start)
+    controls.button(session, "◂ Back", partial(stepping.step, direction=-1), key="step_back", disabled=at_start)
+    controls.button(
+        session, "Forward ▸", partial(stepping.step, direction=1), key="step_forward", type="primary", disabled=stuck
+    )
+    controls.button(session, "End", partial(replace, moment=None), key="step_end", disabled=moment == replay.end)
+    strides, stride = stepping.STRIDES[lesson.solver], stepping.stride_of(lesson)
+    key = f"stride_{lesson.solver}"
+    controls.choose(
+        session,
+        st.segmented_control,
+        "Step by",
+        key,
+        strides,
+        stride,
+        lambda lesson, new: put(lesson, "stride", new),
+        **look,
+    )
+    if last := replay.end.step:
+        key = controls.bind(
+            session, f"scrubber_{last}", moment.step, lambda lesson, step: replace(lesson, moment=Moment(step))
+        )
+        st.slider(stepping.unit_of(lesson).title(), 0, last, key=key, label_visibility="collapsed")
+    if not lesson.projector.on:
+        controls.button(session, "Run to convergence", partial(_converge, session), key="converge")
+
+
+def _converge(session: Session, lesson: Lesson) -> Lesson:
+    lesson = stepping.to_convergence(lesson)
+    count = f"{lesson.mf.steps} {stepping.unit_of(lesson)}s"
+    if lesson.mf.steps < stepping.longest_run(lesson):
+        session.news = (f"Converged after {count}: from here, a step changes J by less than a millionth of it.",)
+    else:
+        session.news = (f"J had not settled within the limit of {count}.",)
+    return lesson

@@ -1,0 +1,154 @@
+"""The state of a training run at one moment: P and Q, the map, the loss, and the update that led here."""
+
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from cfcore import Moment, Replay
+from cfcore.als import Solve
+from cfcore.arrays import Mask
+from cfcore.experiments import landscape
+from cfcore.mf import MFModel
+from cfcore.sgd import Update
+from cfui import controls, markup, palette
+from cfui.browser.grid import Cells, grid
+from cfui.charts.lines import lines
+from cfui.charts.plane import ITEMS, USERS, Kind, Plane
+from cfui.numbers import fixed
+from cfui.state.lesson import Lesson
+from cfui.state.models import replay_of
+from cfui.state.session import Session
+from cfui.state.stepping import unit_of
+from cfui.views import answer, matrices
+from cfui.worked.updates import solve_steps, update_steps
+
+LABELED_POINTS = 26
+BEFORE, JUMP, NUDGE = (
+    Kind("before", palette.MEAN),
+    Kind("ALS", palette.WHAT, "diamond"),
+    Kind("SGD", palette.ACCENT, "triangle"),
+)
+
+
+def status(lesson: Lesson, replay: Replay, moment: Moment, model: MFModel) -> str:
+    """Where in the run this is, and J there."""
+    unit, loss, users = unit_of(lesson), replay.training.loss(model.factors), len(lesson.ratings.users)
+    place = f"After {unit} {moment.step} of {lesson.mf.steps}" if moment.step else "At the start"
+    if moment.update:
+        done = f"{moment.update} of {replay.updates_per_step} {'rows solved' if lesson.solver == 'als' else 'ratings read'}"
+        place = f"In {unit} {moment.step + 1}, {'all users solved' if lesson.solver == 'als' and moment.update == users else done}"
+    return f"{place}: J = {fixed(loss.objective)} = error {fixed(loss.error)} + penalty {fixed(loss.penalty)}"
+
+
+def remarks(lesson: Lesson, replay: Replay) -> None:
+    if replay.divergence:
+        advice = replay.divergence.replace("learning_rate", "the learning rate")
+        st.html(markup.notice(f"{advice} The run stops at the last update before that.", kind="problem"))
+    if lesson.blanks_as_zeros:
+        st.html(markup.notice("Blanks are being treated as ratings of 0. Switch that off under “Switches”."))
+
+
+def lit_cells(model: MFModel, update: Solve | Update | None) -> Mask:
+    lit = np.zeros(model.ratings.shape, dtype=bool)
+    if isinstance(update, Update):
+        lit[update.row, update.column] = True
+    elif update:
+        (lit if update.side == "user" else lit.T)[update.row, update.partners] = True
+    return lit
+
+
+def factor_tables(session: Session, model: MFModel, update: Solve | Update | None) -> None:
+    """Typing over a number sets the start by hand."""
+    lesson, lit = session.lesson, lit_cells(model, update)
+    columns = [str(k + 1) for k in range(model.spec.factors)]
+    largest = max(np.abs(model.P).max(), np.abs(model.Q).max(), 1)
+    sides = ("P", model.ratings.users, model.P, lit.any(axis=1)), ("Q", model.ratings.items, model.Q, lit.any(axis=0))
+    for (name, names, values, used), place in zip(sides, st.columns(2), strict=True):
+        frozen = isinstance(update, Solve) and update.side == {"P": "item", "Q": "user"}[name]
+        marks = matrices.marks({"lit": np.repeat(used[:, None], len(columns), axis=1)})
+        cells = Cells(
+            names, columns, matrices.texts(values, fixed), marks, values / largest, corner=f"{name}{' ❄' * frozen}"
+        )
+        with place:
+            grid(session, name, f"The factors {name}", cells, name if controls.shows(session, "editing") else None)
+    hint = "❄ is frozen in this step. " * isinstance(update, Solve)
+    if lesson.start:
+        by_seed = replay_of(replace(lesson, start=None))
+        scores = f"Your P and Q score J = {fixed(replay_of(lesson).losses[0].objective)}. "
+        st.html(
+            markup.caption(
+                hint, scores, f"From its random start the solver reaches {fixed(by_seed.losses[-1].objective)}."
+            )
+        )
+        controls.button(session, "Back to the random start", partial(replace, start=None), key="random_start")
+    elif controls.shows(session, "editing"):
+        st.html(markup.caption(hint, "Type over any number to start from your own P and Q."))
+
+
+def factor_map(lesson: Lesson, replay: Replay, model: MFModel, height: int) -> None:
+    plane, view, few = Plane(), replay.projection(), sum(model.ratings.shape) <= LABELED_POINTS
+    plane.reach(np.vstack([np.vstack([factors.P, factors.Q]) for factors in replay.checkpoints.values()]) @ view)
+    sides = (USERS, model.ratings.users, model.P, lesson.cell[0]), (ITEMS, model.ratings.items, model.Q, lesson.cell[1])
+    for kind, names, vectors, selected in sides:
+        for n, (name, point) in enumerate(zip(names, vectors @ view, strict=True)):
+            plane.point(
+                kind, name, point, np.zeros(2) if n == selected else None, few or n == selected, below=kind == ITEMS
+            )
+    projected = model.spec.factors > 2
+    plane.show(
+        f"Users and items{', projected' * projected}", (USERS, ITEMS), "Direction" if projected else "Factor", height
+    )
+
+
+def loss_curve(lesson: Lesson, replay: Replay, moment: Moment, model: MFModel, height: int) -> None:
+    times, losses = [float(step) for step in range(len(replay.losses))], replay.losses
+    for frame in (frame for frame in replay.frames if frame.update):  # the way into a divergence
+        times, losses = [*times, replay.time_of(frame)], [*losses, replay.training.loss(replay.factors_at(frame))]
+    parts = {"J": "objective", "error": "error", "penalty": "penalty"}
+    series = {name: (times, [getattr(loss, part) for loss in losses]) for name, part in parts.items()}
+    now = replay.time_of(moment), replay.training.loss(model.factors).objective
+    lines("The loss", unit_of(lesson).title(), "J", series, now, height=height)
+
+
+def this_step(replay: Replay, moment: Moment, update: Solve | Update | None) -> None:
+    if update is None:
+        st.html(markup.notice("This is the start, before any step. Press Forward, and each step is worked out here."))
+        return
+    spec, ratings, (text, picture) = replay.spec, replay.training.ratings, st.columns([7, 4])
+    with text:
+        st.html(markup.caption("The last single update. To see every one, step by one row or one rating."))
+        answer.steps(
+            solve_steps(update, spec, ratings) if isinstance(update, Solve) else update_steps(update, spec, ratings)
+        )
+    if spec.factors != 2 or (isinstance(update, Solve) and not len(update.partners)):
+        return
+    with picture:
+        bowl, plane = landscape(replay, moment, update), Plane()
+        for contour in bowl.contours:
+            plane.curve(contour)
+        plane.point(BEFORE, "before", bowl.start)
+        plane.point(JUMP, "ALS jumps here", bowl.minimum, bowl.start, below=True)
+        plane.point(NUDGE, "one SGD step", bowl.sgd_step, bowl.start, below=True)
+        plane.show("J for this row, with all else frozen", (BEFORE, JUMP, NUDGE))
+        st.caption(
+            "Each ring is one height of J. ALS jumps to the bottom. SGD follows one rating, so it may even climb."
+        )
+
+
+@lru_cache(4)
+def _animation(replay: Replay, dimensions: int, unit: str) -> Any:
+    from cfui.charts.animation import animation  # Plotly is slow to import, and only this view needs it
+
+    return animation(replay, dimensions, unit)
+
+
+def play(lesson: Lesson, replay: Replay) -> None:
+    dimensions = 3 if lesson.view == "3d" and lesson.sgd.factors == 3 else 2
+    figure = _animation(replay, dimensions, unit_of(lesson))
+    with st.container(key="player"):
+        st.plotly_chart(
+            figure, height=470, key=f"play_{id(figure)}", config={"displaylogo": False}, alt="The run, animated"
+        )

@@ -1,0 +1,198 @@
+"""Bringing in one's own ratings: a preview of what was understood, corrections, and only then the import."""
+
+import io
+import re
+import threading
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from cfcore import Ratings
+from cfcore.reading import ENCODINGS, MAX_RATINGS, Preview, preview
+from cfcore.slicing import busy_slice
+from cfui import controls, markup
+from cfui.numbers import exact, parse_number
+from cfui.state.edits import with_matrix
+from cfui.state.lesson import MAX_SIDE, Lesson
+from cfui.state.session import Session
+
+LAYOUTS = {"users": "A row for each user", "items": "A row for each item", "long": "One rating a line"}
+MAX_COLUMN_CHOICES = 300
+_reading = threading.Lock()  # a large file takes some 200 MB while it is read, so read one at a time
+
+
+@dataclass
+class Draft:
+    """An import that has not been accepted yet. It lives in this visitor's session alone."""
+
+    source: object = None
+    options: dict[str, Any] = field(default_factory=dict)
+    seen: Preview | None = None
+    round: int = 0  # a new round has new, empty inputs
+
+    def correct(self, **options: Any) -> None:
+        if {"layout", "sheet", "encoding"} & set(options):  # the columns are then other columns
+            self.options.pop("columns", None)
+        self.options, self.seen = (
+            {name: value for name, value in (self.options | options).items() if value is not None},
+            None,
+        )
+
+
+def importer(session: Session) -> None:
+    draft: Draft = st.session_state.setdefault("draft", Draft())
+    limits = f"CSV, TSV, text, xlsx, xls or ods, up to 50 MB and {MAX_RATINGS:,} ratings"
+    file = st.file_uploader(f"A file of ratings ({limits})", key=f"upload_{draft.round}")
+    pasted = (
+        "" if file else st.text_area("Or paste a table", key=f"paste_{draft.round}", height=90, max_chars=2_000_000)
+    )
+    source = file.file_id if file else pasted
+    if source != draft.source:
+        draft.source, draft.options, draft.seen = source, {}, None
+    if not source.strip():
+        st.button("Preview the pasted table")  # the click itself sends the text
+        return
+    if draft.seen is None:
+        with st.spinner("Reading…"), _reading:
+            draft.seen = preview(file or io.BytesIO(pasted.encode()), **draft.options)
+    seen = draft.seen
+    _outcome(session, draft, seen, file.name if file else "the pasted table")
+    with st.expander("Correct what was understood", expanded=seen.ratings is None and not seen.choices):
+        _corrections(session, draft, seen, is_file=bool(file))
+
+
+def _outcome(session: Session, draft: Draft, seen: Preview, name: str) -> None:
+    if (ratings := seen.ratings) is None:
+        head = markup.table([""] * max(map(len, seen.head)), seen.head) if seen.head else ""
+        st.html(markup.join(markup.notice(seen.error, " Nothing was changed.", kind="problem"), head))
+        with controls.row():
+            for number, (label, options) in enumerate(seen.choices):
+                controls.action(
+                    session, markup.plain_label(label), partial(draft.correct, **options), key=f"choice_{number}"
+                )
+        return
+    (users, items), (low, high) = ratings.shape, ratings.scale
+    summary = f"Understood: {len(ratings):,} ratings by {users:,} users of {items:,} items, on a scale of {exact(low)} to {exact(high)}."
+    st.html(
+        markup.join(markup.notice(summary, kind="good"), _corner(ratings), *map(markup.caption, ratings.notes[:12]))
+    )
+
+    def accept() -> None:
+        large = max(ratings.shape) > MAX_SIDE
+        session.dataset = ratings if large else session.dataset
+        shown = busy_slice(ratings, 20, 12) if large else ratings
+        session.change(lambda lesson: replace(with_matrix(lesson, shown), upload=name if large else lesson.upload))
+        session.news = (
+            f"Imported {name}. The Predictions page lists each user's top items. Undo brings back the matrix before.",
+        )
+        draft.round += 1
+
+    controls.action(session, "Use these ratings", accept, type="primary", key="accept_import")
+
+
+def _corner(ratings: Ratings, rows: int = 5, columns: int = 5) -> markup.Html:
+    def text(row: int, column: int) -> str:
+        return "" if (n := ratings.find(row, column)) is None else exact(ratings.values[n])
+
+    items = ratings.items[:columns]
+    body = [
+        [user, *(text(row, column) for column in range(len(items)))] for row, user in enumerate(ratings.users[:rows])
+    ]
+    return markup.table(["User", *items], body)
+
+
+def _corrections(session: Session, draft: Draft, seen: Preview, is_file: bool) -> None:
+    def writer(option: str, read: Any = lambda value: value) -> controls.Write:
+        def write(lesson: Lesson, value: Any) -> Lesson:
+            draft.correct(**{option: read(value)})
+            return lesson
+
+        return write
+
+    def select(
+        label: str, option: str, choices: dict[Any, str], value: object, read: Any = lambda value: value
+    ) -> None:
+        key = f"import_{label}_{abs(hash(tuple(choices)))}"
+        controls.choose(session, st.selectbox, label, key, choices, value, writer(option, read), index=None, width=200)
+
+    with controls.row():
+        select("Layout", "layout", LAYOUTS, draft.options.get("layout", seen.layout))
+        if len(seen.sheets) > 1:
+            select("Sheet", "sheet", {sheet: sheet for sheet in seen.sheets}, seen.sheet)
+        if is_file and not seen.sheets:
+            select("Encoding", "encoding", {name: name for name in (*ENCODINGS, seen.encoding) if name}, seen.encoding)
+        missing, scale = draft.options.get("missing", ""), draft.options.get("scale", ())
+        key = controls.bind(
+            session,
+            "import_missing",
+            missing if isinstance(missing, str) else exact(missing),
+            writer("missing", _marker),
+        )
+        st.text_input("Missing marker", key=key, placeholder="blank, −1, NA…", width=150)
+        key = controls.bind(session, "import_scale", " to ".join(map(exact, scale)), writer("scale", _scale))
+        st.text_input("Scale", key=key, placeholder="such as 1 to 5", width=150)
+        if seen.layout == "long" and len(seen.labels) >= 3:
+            used = list(seen.columns if len(seen.columns) == 3 else draft.options.get("columns", seen.labels[:3]))
+            for n, role in enumerate(("User", "Item", "Rating")):
+                labels = {label: label for label in seen.labels}
+                select(f"{role} column", "columns", labels, used[n], partial(_with_column, used, n))
+    if seen.layout != "long" and 0 < len(seen.labels) <= MAX_COLUMN_CHOICES:
+        used = [label for label in draft.options.get("columns", seen.columns) if label in seen.labels]
+        key = controls.bind(
+            session, f"import_columns_{abs(hash(seen.labels))}", used, writer("columns", lambda kept: kept or None)
+        )
+        st.multiselect("Columns that hold ratings", seen.labels, key=key)
+
+
+def _with_column(used: list[str], role: int, label: str) -> list[str]:
+    """A column that another role had is swapped with it."""
+    return [label if n == role else used[role] if old == label else old for n, old in enumerate(used)]
+
+
+def _marker(text: str) -> float | str | None:
+    try:
+        return parse_number(text)
+    except ValueError:
+        return text.strip() or None
+
+
+def _scale(text: str) -> tuple[float, ...] | None:
+    ends = re.fullmatch(r"\s*(\S+?)\s*(?:to|\.\.|–|-|\s)\s*(\S+)\s*", text)
+    if text.strip() and not ends:
+        raise ValueError("Give the scale as two numbers, such as 1 to 5.")
+    return tuple(map(parse_number, ends.groups())) if ends else None
+
+
+def large_import(session: Session) -> None:
+    """A data set beyond the lesson pages' size: offer a slice of it, or ask for it again after a refresh."""
+    name, dataset = session.lesson.upload, session.dataset
+    if name is None:
+        return
+    with controls.row("large_import", border=True):
+        if dataset is None:
+            st.html(
+                markup.tag(
+                    "p",
+                    f"Uploads are not stored. To use all of {name} again, import the file again. The matrix here is kept.",
+                )
+            )
+            controls.button(session, "Dismiss", partial(replace, upload=None), key="dismiss_upload")
+            return
+        text = f"{name} has {len(dataset.users):,} users and {len(dataset.items):,} items. The lesson pages take a slice of up to "
+        st.html(
+            markup.tag(
+                "p",
+                f"{text}{MAX_SIDE} × {MAX_SIDE}, with the most rated items. Compare and Recommend can use all of it.",
+            )
+        )
+        for label, value in ("Users", 20), ("Items", 12):
+            st.number_input(f"{label} in the slice", 1, MAX_SIDE, value, key=f"slice_{label}", width=130)
+
+        def take(lesson: Lesson) -> Lesson:
+            return with_matrix(
+                lesson, busy_slice(dataset, st.session_state["slice_Users"], st.session_state["slice_Items"])
+            )
+
+        controls.button(session, "Take this slice", take, key="take_slice")

@@ -1,0 +1,88 @@
+"""The two buttons at the top right: the projector view, and sharing and exporting."""
+
+import base64
+from collections.abc import Callable
+from urllib.parse import urlsplit
+
+import streamlit as st
+
+from cfui import address, controls, exports, markup
+from cfui.state.lesson import put
+from cfui.state.saving import MAX_LINK, to_file
+from cfui.state.session import Session
+from cfui.state.settings import GROUPS
+
+
+def buttons(session: Session) -> None:
+    controls.folded("Projector", "projector_menu", lambda: _projector(session), type="tertiary")
+    controls.folded("Share", "share_menu", lambda: _share(session))
+
+
+def _projector(session: Session) -> None:
+    projector = session.lesson.projector
+    controls.toggle(
+        session,
+        "Projector view",
+        "projector",
+        projector.on,
+        lambda lesson, on: put(put(lesson, "projector.on", on), "projector.revealed", 0),
+    )
+    st.caption(
+        "Large type, with answers hidden until you reveal them. → or a clicker reveals and steps; ← goes back. The link keeps this view."
+    )
+    key = controls.bind(
+        session,
+        "projector_controls",
+        list(projector.controls),
+        lambda lesson, chosen: put(lesson, "projector.controls", tuple(group for group in GROUPS if group in chosen)),
+    )
+    st.pills("Controls to show", list(GROUPS), format_func=GROUPS.__getitem__, selection_mode="multi", key=key)
+
+
+def _share(session: Session) -> None:
+    lesson, token = session.lesson, address.token_of(session)
+    if len(token) <= MAX_LINK:
+        _link(f"{st.context.url or ''}?lesson={token}")
+    else:
+        st.html(
+            markup.notice(
+                "This lesson is too large for a link, so share it as a file. This browser keeps it across a refresh."
+            )
+        )
+    if lesson.upload:
+        st.html(
+            markup.caption("Your large imported file is in neither the link nor the lesson file; only its name is.")
+        )
+
+    def download(label: str, name: str, make: Callable[[], bytes]) -> None:
+        st.download_button(label, make, name, on_click="ignore", key=f"download_{name}")
+
+    download("Save the lesson as a file", "lesson.cflab.json", lambda: to_file(lesson))
+    st.html(
+        markup.join(
+            markup.heading("Export"),
+            markup.caption("To save a chart as an image, point at it and use its download button."),
+        )
+    )
+    with controls.row():
+        for label, (name, make) in exports.available(lesson, session.page).items():
+            download(label, name, make)
+
+
+def _link(link: str) -> None:
+    import segno  # only here, where it is needed
+
+    st.code(link, language=None)
+    warning = "The link contains the names and ratings: anyone who has it can read them."
+    if urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"):
+        warning += " This address works only on this computer. The manual shows how to serve a classroom."
+    try:
+        svg = segno.make(link, error="l", micro=False).svg_inline(light="white", omitsize=True)
+    except segno.DataOverflowError:
+        st.html(markup.caption(f"{warning} It is too long for a QR code."))
+        return
+    image = base64.b64encode(svg.replace("<svg ", '<svg xmlns="http://www.w3.org/2000/svg" ', 1).encode()).decode()
+    code = markup.tag(
+        "img", src=f"data:image/svg+xml;base64,{image}", alt="QR code of the link", style="width:min(100%,42vh)"
+    )
+    st.html(markup.join(markup.caption(warning), code))

@@ -1,0 +1,63 @@
+"""Matrix factorization, step by step."""
+
+import streamlit as st
+
+from cfui import controls, markup
+from cfui.page import open_page
+from cfui.state.models import model_on_show, moment_of, replay_of
+from cfui.views import answer, experiments, factor_controls, factors, matrices, reveal, source
+
+session = open_page("Factors", "Can a few numbers for each user and item explain the ratings?")
+lesson = session.lesson
+replay = replay_of(lesson)
+moment = moment_of(lesson, replay)
+model, update = replay.model_at(moment), replay.last_update(moment)
+why = model.explain(*lesson.names)
+playing = lesson.view != "step" and reveal.all_revealed(session)
+
+with controls.row("controls"):
+    controls.setting(session, "solver", radio=True)
+    factor_controls.main(session, lesson.solver)
+    reveal.buttons(session)
+with st.container(horizontal=True, vertical_alignment="center", key="transport"):
+    if controls.shows(session, "stepping"):
+        factor_controls.transport(session, replay, moment)
+with st.container():
+    factors.remarks(lesson, replay)
+
+if playing:
+    factors.play(lesson, replay)
+else:
+    matrix, tables, charts = st.columns([10, 8, 8])
+    with matrix:
+        if reveal.all_revealed(session):
+            matrices.model_grid(
+                session, "ratings", "The reconstructed matrix", model, lit=factors.lit_cells(model, update)
+            )
+        else:
+            matrices.ratings_grid(session)
+        if reveal.shown(session, "the prediction"):
+            answer.card(session, model, why, model_on_show)
+        answer.hide_toggle(session)
+    with tables:
+        if reveal.shown(session, "the factors"):
+            st.html(markup.tag("p", factors.status(lesson, replay, moment, model), css="cf-status"))
+            factors.factor_tables(session, model, update)
+    with charts:
+        if reveal.is_revealed(session, "the factors"):
+            factors.factor_map(lesson, replay, model, height=300)
+            factors.loss_curve(lesson, replay, moment, model, height=200)
+
+if reveal.all_revealed(session):
+    controls.tabs(
+        session,
+        {
+            "This step": lambda: factors.this_step(replay, moment, update),
+            "The prediction": lambda: answer.worked_solution(lesson, model, why),
+            "Race": lambda: experiments.race(lesson),
+            "Overfitting": lambda: experiments.overfitting(session),
+            "SVD++": lambda: experiments.svd_plus_plus(session),
+            "Show the code": lambda: source.show_code(lesson, lesson.mf, moment),
+        }
+        | ({"Switches": lambda: factor_controls.switches(session)} if controls.shows(session, "switches") else {}),
+    )

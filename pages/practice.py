@@ -1,0 +1,3 @@
+from cfui.page import open_page
+
+open_page("Practice", "")

@@ -1,0 +1,85 @@
+"""Starts the real app on a free local port, and drives it in Chromium. The benchmarks use this too."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).parent.parent
+LAUNCHER = (sys.executable, "-m", "cfui.launcher")
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+
+def find_chromium() -> str | None:
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    return os.environ.get("CFLAB_CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+@contextlib.contextmanager
+def serve(command: Sequence[str] = LAUNCHER, port: int | None = None, **how: Any) -> Iterator[tuple[str, int]]:
+    """Yields the address and the process id. The health check runs no page, so the server is still cold."""
+    port = port or free_port()
+    options = [f"--server.port={port}", "--server.headless=true", "--server.address=127.0.0.1"]
+    process = subprocess.Popen([*command, *options], **{"cwd": ROOT, "stdout": subprocess.DEVNULL, **how})
+    address = f"http://127.0.0.1:{port}"
+    try:
+        for _ in range(1200):
+            with contextlib.suppress(OSError):
+                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{address}/_stcore/health").close()
+                break
+            if process.poll() is not None:
+                raise RuntimeError("The server stopped at once.")
+            time.sleep(0.05)
+        yield address, process.pid
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextlib.contextmanager
+def chromium() -> Iterator[Any]:
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        yield browser
+        browser.close()
+
+
+def settle(page: Any) -> None:
+    """Wait until the server has answered everything, and the page has been still for a moment."""
+    page.wait_for_function(
+        """() => {
+            const busy = !document.querySelector('[data-test-script-state=notRunning] .cf-title')
+                || window.cflab?.pending.length || document.querySelector('[data-testid=stSkeleton]')
+            if (busy || !window.stillSince) window.stillSince = performance.now()
+            if (performance.now() - window.stillSince < 250) return false
+            window.stillSince = 0
+            return true
+        }""",
+        timeout=60_000,
+    )
+
+
+def cell(page: Any, row: int, column: int, grid: str = "ratings") -> Any:
+    """Row or column −1 is a heading."""
+    return page.locator(f'.st-key-grid_{grid} [data-row="{row}"][data-column="{column}"]')
+
+
+def select(page: Any, label: str, option: str) -> None:
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
