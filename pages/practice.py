@@ -1,3 +1,18 @@
-from cfui.page import open_page
+"""Exercises, progress by topic, and worksheets."""
 
-open_page("Practice", "")
+from cfui import controls
+from cfui.page import open_page
+from cfui.practice.views import exercise, record, state, worksheets
+
+session = open_page("Practice", "Can you work it out yourself, with a pencil and a calculator?")
+practice = state.restored(session)
+
+controls.tabs(
+    session,
+    {
+        "Exercises": lambda: exercise.show(session, practice.progress),
+        "Progress": lambda: record.show(session, practice.progress),
+        "Worksheets": lambda: worksheets.show(session, practice.order),
+    },
+)
+state.keep(session, practice)

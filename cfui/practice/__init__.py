@@ -1,0 +1,1 @@
+"""Exercises that diagnose mistakes, and worksheets made of them. Only `views` imports Streamlit."""

@@ -1,0 +1,80 @@
+"""Makes exercises: from a seed, with every slip told apart, or from the learner's own matrix."""
+
+from itertools import combinations
+
+from cfcore import Ratings
+from cfui.practice.exercise import Exercise, Part, Unsuitable, distance
+from cfui.practice.matrices import excerpt, seeded
+from cfui.practice.topics import TOPICS
+
+# These limits are just off the round numbers that small whole ratings lead to,
+# so that the last digit of a float never decides which matrix is kept.
+CLEAR_GAP = 0.0600003  # between a slip and the accepted range, and between two slips
+MAX_REACH = 0.0400003  # how far rounding may move a final answer
+
+MAX_DRAWS = 5_000
+MAX_SIDE = 10  # of the learner's own matrix; a larger one is practiced in excerpts
+EXCERPT_SIDE = 7
+EXCERPT_TRIES = 5
+
+
+def generated(topic: str, *seed: str | int) -> Exercise:
+    kind, random = TOPICS[topic], seeded(topic, *seed)
+    for _ in range(MAX_DRAWS):
+        try:
+            exercise = kind(*kind.draw(random), random)
+        except Unsuitable:
+            continue
+        if exercise.is_tidy() and _tells_slips_apart(exercise):
+            return exercise
+    raise Unsuitable("No exercise came of this seed. Try another.")
+
+
+def _tells_slips_apart(exercise: Exercise) -> bool:
+    """Each slip shows in the last step that it reaches, and no step confuses it with the answer or another slip."""
+    parts = exercise.parts
+    for slip, answers in exercise.slips.items():
+        if slip not in [part for part in parts if part.ask.key in answers][-1].slips:
+            return False
+    return (
+        parts[-1].reach < MAX_REACH
+        and all(part.miss(values) > CLEAR_GAP for part in parts for values in part.slips.values())
+        and all(distance(*pair) > CLEAR_GAP for pair in combinations(parts[-1].slips.values(), 2))
+    )
+
+
+def from_ratings(topic: str, ratings: Ratings, number: int) -> Exercise:
+    """Exercises 1, 2, 3… go through the cells that suit the topic, and then start over."""
+    if not len(ratings):
+        raise Unsuitable("The current matrix has no ratings. Enter some on the Ratings page.")
+    if max(ratings.shape) <= MAX_SIDE:
+        if found := _suitable(topic, ratings, number):
+            return found[(number - 1) % len(found)]
+        raise Unsuitable(f"This topic cannot be practiced on the current matrix. It needs {TOPICS[topic].needs}.")
+    random = seeded(topic, number)
+    for _ in range(EXCERPT_TRIES):
+        for exercise in _suitable(topic, excerpt(ratings, random, EXCERPT_SIDE), 1):
+            exercise.remark = "The current matrix is too large for a pencil. Treat this excerpt as all of the data."
+            return exercise
+    raise Unsuitable(
+        f"This topic cannot be practiced on these excerpts of the current matrix. It needs {TOPICS[topic].needs}."
+    )
+
+
+def _suitable(topic: str, ratings: Ratings, most: int) -> list[Exercise]:
+    kind, found = TOPICS[topic], []
+    cells = kind.cells(ratings) if len(ratings) else []
+    for n in seeded(topic).permutation(len(cells)):
+        try:
+            exercise = kind(ratings, cells[n], seeded(topic, ratings.fingerprint, *cells[n]))
+        except Unsuitable:
+            continue
+        if _survives_rounding(exercise.parts[-1]):
+            found.append(exercise)
+        if len(found) == most:
+            break
+    return found
+
+
+def _survives_rounding(part: Part) -> bool:
+    return part.reach < 0.1 * max(1, *abs(part.right))

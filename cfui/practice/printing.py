@@ -1,0 +1,85 @@
+"""Worksheets and their key as HTML files that need no script and no internet."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cfui import markup
+from cfui.markup import Html, tag
+from cfui.practice.exercise import ROUNDING, Exercise, Part
+from cfui.practice.givens import BLANKS, tables_html
+from cfui.practice.typesetting import formula_html
+from cfui.worked.steps import Step
+
+NOT_AN_EXAM = "This is for practice, not a secure exam"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    student: str
+    is_named: bool  # or only numbered
+    exercises: list[Exercise]
+
+
+def sheets_html(sheets: Sequence[Sheet]) -> str:
+    """The seed phrase is left out, since it leads to the answers."""
+    note = f"{BLANKS.format('−1')} {ROUNDING} {NOT_AN_EXAM}."
+    return _document("Worksheets", (_sheet(sheet, note, solved=False) for sheet in sheets))
+
+
+def key_html(sheets: Sequence[Sheet], phrase: str) -> str:
+    note = f"Seed phrase: “{phrase}”. The CSV of answers has the range that rounding explains."
+    return _document("Answer key", (_sheet(sheet, note, solved=True) for sheet in sheets))
+
+
+def _document(title: str, sheets: Iterable[Html]) -> str:
+    style = Html((Path(__file__).parent / "print.css").read_text(encoding="utf-8"))
+    metadata = Html('<meta charset="utf-8"><meta name="viewport" content="width=device-width">')
+    head = tag("head", metadata, tag("title", f"{title} · CF Lab"), tag("style", style))
+    return f"<!doctype html>\n{tag('html', head, tag('body', *sheets), lang='en')}\n"
+
+
+def _sheet(sheet: Sheet, note: str, solved: bool) -> Html:
+    name_line = "" if sheet.is_named or solved else tag("span", "Name ", tag("span", css="line wide"))
+    title = tag("span", "Answer key" if solved else "Collaborative filtering")
+    header = tag("header", tag("h1", sheet.student), name_line, title)
+    exercises = (_exercise(exercise, n, sheet.student, solved) for n, exercise in enumerate(sheet.exercises, 1))
+    return tag("article", header, markup.caption(note), *exercises)
+
+
+def _exercise(exercise: Exercise, number: int, student: str, solved: bool) -> Html:
+    problem = tag(
+        "div",
+        tag("h2", f"{number}. {exercise.title}", tag("small", student)),  # so that a loose page finds its owner
+        tag("p", exercise.question()),
+        markup.caption(exercise.convention),
+        tables_html(exercise.givens()),
+        tag("ol", *map(_answer if solved else _blank, exercise.parts)),
+        "" if solved else tag("div", css="room"),
+        css="together",
+    )
+    return tag("section", problem, *map(_step, exercise.solution() if solved else []))
+
+
+def _blank(part: Part) -> Html:
+    if part.ask.choices:
+        boxes = [tag("span", tag("span", css="tick"), name) for name in part.ask.choices]
+    else:
+        boxes = [tag("span", f"{box} = ", tag("span", css="line")) for box in part.ask.boxes]
+    return tag("li", tag("div", tag("span", part.ask.prompt), *boxes, css="boxes"))
+
+
+def _answer(part: Part) -> Html:
+    slips = "; ".join(f"{part.written(values)} if they {slip.deed}" for slip, values in part.slips.items())
+    return tag("li", f"{part.ask.prompt}: ", tag("b", part.written(part.right)), slips and markup.caption(f"{slips}."))
+
+
+def _step(step: Step) -> Html:
+    return tag(
+        "div",
+        tag("h3", step.title),
+        step.text and tag("p", step.text),
+        tables_html([step.table]) if step.table else "",
+        *map(formula_html, step.formulas),
+        css="together",
+    )

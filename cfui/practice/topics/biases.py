@@ -1,0 +1,96 @@
+"""μ, β_u, β_i and the baseline, which the prediction topics start from too."""
+
+import numpy as np
+from numpy.random import RandomState
+
+from cfcore import Baseline, Ratings
+from cfcore.arrays import Matrix
+from cfcore.baseline import BaselineExplanation
+from cfui.practice.exercise import Answers, Ask, Exercise, Unsuitable
+from cfui.practice.givens import ratings_table
+from cfui.practice.matrices import SCALE, stars, with_target
+from cfui.practice.pencil import Pencil
+from cfui.practice.slips import Slip, misread
+from cfui.state.lesson import Cell
+from cfui.worked.solution import solution
+from cfui.worked.steps import Step, Table
+
+UNCLIPPED = "Do not clip the result to the scale."
+BASELINE = Ask(
+    "baseline",
+    "The baseline",
+    ("b",),
+    "b = μ + βᵤ + βᵢ. μ is the mean of all ratings, βᵤ the user's mean less μ, and βᵢ the item's mean less μ.",
+)
+
+
+def baseline_by_hand(why: BaselineExplanation, pencil: Pencil) -> dict[str, Matrix]:
+    mean = pencil(why.terms["μ"])
+    biases = pencil(pencil([why.user.mean, why.item.mean]) - mean)
+    return {"mean": mean, "biases": biases, "baseline": pencil(mean + biases.sum(axis=1, keepdims=True))}
+
+
+def misread_baselines(ratings: Ratings, cell: Cell) -> dict[Slip, BaselineExplanation]:
+    return {slip: Baseline().fit(data).explain_cell(*cell) for slip, data in misread(ratings).items()}
+
+
+def on_scale(prediction: float) -> bool:
+    """Drawn exercises stay inside the scale, so that clipping never comes into question."""
+    return SCALE[0] + 1e-6 < prediction < SCALE[1] - 1e-6
+
+
+class Biases(Exercise):
+    title = "Biases"
+    term = "baseline"
+    convention = f"Each bias is a plain mean less μ, with no shrinkage. {UNCLIPPED}"
+    needs = "a blank cell whose user and item both have a rating"
+
+    def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
+        super().__init__(ratings, cell, random)
+        self.why = Baseline().fit(ratings).explain_cell(*cell)
+        if self.why.fallback:
+            raise Unsuitable(self.why.fallback)
+        self.answers = _answers(self.why)
+
+    @classmethod
+    def draw(cls, random: RandomState) -> tuple[Ratings, Cell]:
+        return with_target(random, stars(random, 4, 4), [(0, 0), (1, 1), (2, 2), (3, random.randint(1, 4))])
+
+    def is_tidy(self) -> bool:
+        return on_scale(self.why.prediction)
+
+    def question(self) -> str:
+        return "Predict how {} would rate {}, from the biases alone.".format(*self.names)
+
+    def givens(self) -> list[Table]:
+        return [ratings_table(self.ratings, target=self.cell)]
+
+    def asks(self) -> list[Ask]:
+        return [
+            Ask("mean", "The mean of all ratings", ("μ",), "Add up the known ratings, and divide by their number."),
+            Ask(
+                "biases",
+                "The biases of {} (u) and of {} (i)".format(*self.names),
+                ("βᵤ", "βᵢ"),
+                "βᵤ is the mean of the user's row less μ. βᵢ is the mean of the item's column less μ.",
+            ),
+            Ask("baseline", "The baseline", ("b",), "b = μ + βᵤ + βᵢ."),
+        ]
+
+    def slipped(self) -> dict[Slip, Answers]:
+        why, means = self.why, np.array([self.why.user.mean, self.why.item.mean])
+        return {
+            **{slip: _answers(wrong) for slip, wrong in misread_baselines(self.ratings, self.cell).items()},
+            Slip.MEANS_AS_BIASES: {"biases": means, "baseline": why.terms["μ"] + means.sum()},
+            Slip.NO_MEAN: {"baseline": why.prediction - why.terms["μ"]},
+        }
+
+    def by_hand(self, pencil: Pencil) -> Answers:
+        return baseline_by_hand(self.why, pencil)
+
+    def solution(self) -> list[Step]:
+        return solution(self.why, self.ratings, self.names)
+
+
+def _answers(why: BaselineExplanation) -> Answers:
+    return {"mean": why.terms["μ"], "biases": [why.user.bias, why.item.bias], "baseline": why.prediction}

@@ -1,0 +1,197 @@
+"""The peer group, and the user- and item-based predictions. The similarities are given."""
+
+from dataclasses import replace
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.random import RandomState
+
+from cfcore import KNN, Ratings
+from cfcore.arrays import Mask
+from cfcore.knn_explanation import NeighborExplanation
+from cfui.markup import listing
+from cfui.numbers import fixed
+from cfui.practice.exercise import Answers, Ask, Exercise, Unsuitable
+from cfui.practice.givens import ratings_table
+from cfui.practice.matrices import named, tastes, with_target
+from cfui.practice.pencil import Pencil
+from cfui.practice.slips import Slip
+from cfui.practice.topics.biases import BASELINE, UNCLIPPED, baseline_by_hand, misread_baselines, on_scale
+from cfui.state.lesson import Cell
+from cfui.worked.neighbors import BY, neighbor_steps, status_text
+from cfui.worked.solution import solution
+from cfui.worked.steps import DECIMALS, Step, Table, columns_table
+
+# Just off round numbers, like the limits in generate.py.
+TIE = 0.0020003  # similarities this close may look the same in the table
+APART = 0.0200003
+WEIGHTY = 0.2000003
+
+RANKING = "Take the k nearest by signed similarity, then keep those with a rating in the target's {}."
+
+
+class NeighborExercise(Exercise):
+    by: ClassVar[str] = "user"
+    needs = "a blank cell that has a peer, and no tie for the last place among the nearest"
+
+    def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
+        super().__init__(ratings, cell, random)
+        others = len(ratings.users if self.by == "user" else ratings.items) - 1
+        self.spec = KNN(by=self.by, k=min(3, max(others - 1, 1)))
+        self.why = self.explain()
+        self.found = self.why.candidates
+        if self.why.fallback or (-np.diff(self.found.similarity)[self.spec.k - 1 : self.spec.k] < TIE).any():
+            raise Unsuitable(self.needs)
+        self.answers = _answers(self.why)
+        self.choices = tuple(self.found.names[n] for n in np.argsort(self.found.positions))
+        self.own, self.target = self.names if self.by == "user" else self.names[::-1]
+
+    def explain(self, **switches: Any) -> NeighborExplanation:
+        return replace(self.spec, **switches).fit(self.ratings).explain_cell(*self.cell)
+
+    def is_tidy(self) -> bool:
+        """No tie and nothing undefined, and one of the nearest has a blank."""
+        return bool((-np.diff(self.found.similarity) > APART).all()) and self.found.peer.sum() == self.spec.k - 1
+
+    def givens(self) -> list[Table]:
+        rows = [
+            (self.found.names[n], fixed(self.found.similarity[n], DECIMALS)) for n in self.found.positions.argsort()
+        ]
+        header = BY[self.by].row.title(), f"Pearson with {self.own}"
+        return [ratings_table(self.ratings, target=self.cell), Table(header, rows)]
+
+    def ask_peers(self) -> Ask:
+        rated = f"who rated {self.target}" if self.by == "user" else f"that {self.target} rated"
+        hint = f"Of the {self.spec.k} with the highest similarity, keep those {rated}. Nothing takes an empty place."
+        return Ask("peers", "The peer group", ("Peer group",), hint, self.choices)
+
+    def peers_text(self) -> str:
+        nearest = [name for name, is_near in zip(self.found.names, self.found.nearest, strict=True) if is_near]
+        return f"The nearest: {listing(nearest)}. Without those that have a blank: {listing(self.why.peer_names)}."
+
+
+def _chosen(why: NeighborExplanation, marks: Mask) -> Mask:
+    """From the order of the ranking to the order of the matrix."""
+    return marks[why.candidates.positions.argsort()]
+
+
+def _answers(why: NeighborExplanation) -> Answers:
+    return {
+        "nearest": _chosen(why, why.candidates.nearest),
+        "peers": _chosen(why, why.candidates.peer),
+        "baseline": why.baseline.prediction,
+        "what": why.terms["what"],
+        "prediction": why.prediction,
+    }
+
+
+class PeerGroup(NeighborExercise):
+    title = "The peer group"
+    term = "peer group"
+    convention = f"{RANKING.format('column')} An undefined similarity never makes a neighbor."
+
+    @classmethod
+    def draw(cls, random: RandomState) -> tuple[Ratings, Cell]:
+        blanks = [(0, 0), (1, 0), (random.randint(2, 6), 1), (random.randint(2, 6), 2)]
+        return with_target(random, tastes(random, [1, 1, 1, 0, -1, -1], 5), blanks)
+
+    def question(self) -> str:
+        return f"With k = {self.spec.k}, whose ratings predict how {self.own} would rate {self.target}?"
+
+    def asks(self) -> list[Ask]:
+        hint = "Sort by similarity, from +1 down to −1. The ratings play no part yet."
+        return [Ask("nearest", f"The nearest to {self.own}", ("Nearest",), hint, self.choices), self.ask_peers()]
+
+    def slipped(self) -> dict[Slip, Answers]:
+        return {
+            Slip.RATERS_FIRST: _answers(self.explain(peers="raters")),
+            Slip.BY_MAGNITUDE: _answers(self.explain(negatives="magnitude")),
+            Slip.MINUS_ONE_VOTE: {"peers": self.answers["nearest"]},
+        }
+
+    def solution(self) -> list[Step]:
+        columns = {
+            "User": self.found.names,
+            "Similarity": [fixed(value, DECIMALS) for value in self.found.similarity],
+            "Status": [status_text(self.why, status) for status in self.found.status],
+        }
+        marks = ["lit" if peer else "dim" for peer in self.found.peer]
+        return [Step("Rank, then drop the blanks", self.peers_text(), columns_table(dict(columns), marks=marks))]
+
+
+class UserBased(NeighborExercise):
+    title = "User-based prediction"
+    term = "user-based"
+    formula = "r̂ = μ + βᵤ + βᵢ + what, where what is the peers' weighted average deviation from their own means."
+    convention = f"{formula} {RANKING.format('column')} {UNCLIPPED}"
+
+    @classmethod
+    def draw(cls, random: RandomState) -> tuple[Ratings, Cell]:
+        """Of the three nearest, one is alike, one is opposite and one has a blank: every slip then matters."""
+        blanks = [(0, 0), (1, 0), (random.randint(2, 5), 1)]
+        ratings, cell = with_target(random, tastes(random, [1, 1, 1, -1, -1], 5), blanks)
+        return (ratings, cell) if cls.by == "user" else (named(ratings.to_matrix().T), (cell[1], cell[0]))
+
+    def is_tidy(self) -> bool:
+        similarity = self.found.similarity[self.found.peer]
+        weighty = min(-similarity.min(), similarity.max(), abs(similarity.sum())) > WEIGHTY
+        return super().is_tidy() and weighty and on_scale(self.why.prediction)
+
+    def question(self) -> str:
+        return "Predict how {} would rate {}, from the k = {} nearest {}s.".format(*self.names, self.spec.k, self.by)
+
+    def asks(self) -> list[Ask]:
+        words = BY[self.by]
+        hint = (
+            f"what = Σ sim · ({words.rating_text} − {words.mean_text}) / Σ|sim| over the peers, "
+            f"where {words.mean_text} is the mean of all of a peer's ratings."
+        )
+        return [
+            BASELINE,
+            self.ask_peers(),
+            Ask("what", "The peers' weighted average deviation", ("what",), hint),
+            Ask("prediction", "The prediction", ("r̂",), "r̂ = b + what."),
+        ]
+
+    def slipped(self) -> dict[Slip, Answers]:
+        why, found = self.why, self.found
+        means = (self.ratings.user_means if self.by == "user" else self.ratings.item_means)[found.positions]
+
+        def with_what(what: float) -> Answers:
+            return {"what": what, "prediction": why.baseline.prediction + what}
+
+        def blank_votes(value: float) -> Answers:  # the similarities are given, so only the vote changes
+            votes = np.nan_to_num(found.rating, nan=value) - means
+            similarity = found.similarity[found.nearest]
+            return with_what(similarity @ votes[found.nearest] / np.abs(similarity).sum())
+
+        return {
+            **{slip: {"baseline": b.prediction} for slip, b in misread_baselines(self.ratings, self.cell).items()},
+            Slip.MINUS_ONE_VOTE: {**blank_votes(-1), "peers": self.answers["nearest"]},
+            Slip.ZERO_VOTE: blank_votes(0),
+            Slip.RATERS_FIRST: _answers(self.explain(peers="raters")),
+            Slip.NO_ABSOLUTE: with_what(why.weighted_sum / found.similarity[found.peer].sum()),
+            Slip.NO_MEAN: {"prediction": why.terms["what"]},
+            Slip.ONE_BIAS: {"prediction": self.explain(formula="mean").prediction},
+        }
+
+    def by_hand(self, pencil: Pencil) -> Answers:
+        found, baseline = self.found, baseline_by_hand(self.why.baseline, pencil)["baseline"]
+        similarity = pencil([float(f"{value + 1e-11:.{DECIMALS}f}") for value in found.similarity[found.peer]])
+        deviation = found.rating[found.peer] - pencil(found.reference[found.peer])
+        size = np.abs(similarity).sum(axis=1, keepdims=True)
+        weights = pencil(similarity / size)
+        what = pencil.either(pencil.total(similarity * deviation) / size, pencil.total(weights * deviation))
+        return {"baseline": baseline, "what": what, "prediction": baseline + pencil(what)}
+
+    def solution(self) -> list[Step]:
+        """The lesson's solution, less its pointers to other pages and its closing aside."""
+        choosing = neighbor_steps(self.why)[0]
+        steps = solution(self.why, self.ratings, self.names)[:-1]
+        return [replace(step, text=self.peers_text()) if step == choosing else step for step in steps]
+
+
+class ItemBased(UserBased):
+    by = "item"
+    title = "Item-based prediction"
+    convention = f"{UserBased.formula} The peers are items. {RANKING.format('row')} {UNCLIPPED}"

@@ -1,0 +1,262 @@
+"""The similarity of two users: Pearson, cosine, and the two discounts. Here `cell` is the pair of rows."""
+
+from abc import abstractmethod
+from dataclasses import replace
+from itertools import combinations
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.random import RandomState
+
+from cfcore import KNN, Ratings, Similarity
+from cfcore.arrays import Matrix
+from cfcore.knn_explanation import PairWorking
+from cfcore.similarity import importance_weights
+from cfui.practice.exercise import Answers, Ask, Exercise, Unsuitable
+from cfui.practice.givens import ratings_table
+from cfui.practice.matrices import shuffled, stars
+from cfui.practice.pencil import Pencil
+from cfui.practice.slips import Slip, filled, misread
+from cfui.state.lesson import Cell
+from cfui.worked.pair import pair_steps
+from cfui.worked.steps import Step, Table
+from cfui.worked.steps import cell as cell_text
+
+PEARSON_RULE = "Each mean is over all of that user's ratings. The sum and both norms are over the shared items."
+COSINE_RULE = "The sum is over the shared items. Each norm is over all that the user rated."
+QUOTIENT = Ask("similarity", "The similarity", ("sim",), "sim = Σxy / (‖x‖ · ‖y‖).")
+
+
+class PairExercise(Exercise):
+    subject: ClassVar[str]
+    needs = "two users who share at least two items, with a similarity that is defined"
+
+    def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
+        super().__init__(ratings, cell, random)
+        self.similarity = self.choose_similarity(random)
+        self.pair = self.work(ratings)
+        if self.pair.undefined or len(self.pair.shared) < 2:
+            raise Unsuitable(self.needs)
+        self.answers = _answers(self.pair)
+
+    @abstractmethod
+    def choose_similarity(self, random: RandomState) -> Similarity: ...
+
+    @classmethod
+    def draw(cls, random: RandomState) -> tuple[Ratings, Cell]:
+        blanks = [(0, 0), (1, 1), (1, 2)][: random.randint(2, 4)]
+        return shuffled(random, stars(random, 2, 6), blanks)[0], (0, 1)
+
+    @classmethod
+    def cells(cls, ratings: Ratings) -> list[Cell]:
+        return list(combinations(range(len(ratings.users)), 2))
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.ratings.users[self.cell[0]], self.ratings.users[self.cell[1]]
+
+    def work(self, ratings: Ratings, **switches: Any) -> PairWorking:
+        return KNN(similarity=replace(self.similarity, **switches)).fit(ratings).explain_similarity(*self.names)
+
+    def variant(self, ratings: Ratings | None = None, **switches: Any) -> Answers:
+        return _answers(self.work(self.ratings if ratings is None else ratings, **switches))
+
+    def is_tidy(self) -> bool:
+        """Near 0, every slip gives about the same answer."""
+        return abs(self.pair.quotient) > 0.4000003
+
+    def question(self) -> str:
+        return "Find the {} of {} (x) and {} (y).".format(self.subject, *self.names)
+
+    def givens(self) -> list[Table]:
+        return [ratings_table(self.ratings, lit=self.cell if len(self.ratings.users) > 2 else ())]
+
+    def by_hand(self, pencil: Pencil) -> Answers:
+        rows, shared = self.ratings.to_matrix()[list(self.cell)], self.pair.shared
+        if self.similarity.importance:
+            weights = pencil(np.log(pencil(len(self.ratings.users) / np.maximum(self.ratings.item_counts, 1))))
+        else:
+            weights = np.ones((1, rows.shape[1]))
+        centers = self.pair.own.centers[0], self.pair.other.centers[0]
+        means = pencil(centers)
+        x, y = (np.nan_to_num(row * weights - means[:, [n]]) for n, row in enumerate(rows))
+        x, y = np.hsplit(pencil(np.hstack([x, y])), 2)
+        dot = pencil.total((x * y)[:, shared])
+        over = slice(None) if self.similarity.norms_over_all else shared
+        norms = pencil(np.sqrt(np.hstack([pencil.total(z[:, over] ** 2) for z in (x, y)])))
+        quotient: Matrix = pencil(dot / pencil(norms.prod(axis=1, keepdims=True)))
+        return {
+            "weight": weights[:, shared[[self.pair.importance.argmax()]]],
+            "dot": dot,
+            "norms": norms,
+            "quotient": quotient,
+            "similarity": quotient * pencil(self.pair.factor),
+        }
+
+    def solution(self) -> list[Step]:
+        return pair_steps(KNN(similarity=self.similarity), self.pair)
+
+
+def _answers(pair: PairWorking) -> Answers:
+    return {
+        "overlap": len(pair.shared),
+        "weight": pair.importance.max(),
+        "means": [pair.own.centers[0], pair.other.centers[0]],
+        "dot": pair.dot,
+        "norms": [pair.own.norm, pair.other.norm],
+        "quotient": pair.quotient,
+        "similarity": pair.similarity,
+    }
+
+
+def _norms(hint: str) -> Ask:
+    return Ask("norms", "The two norms", ("‖x‖", "‖y‖"), f"‖x‖ = √(Σx²), {hint}")
+
+
+class Pearson(PairExercise):
+    title = "Pearson"
+    term = "pearson"
+    subject = "Pearson correlation"
+    convention = PEARSON_RULE
+
+    def choose_similarity(self, random: RandomState) -> Similarity:
+        return Similarity("pearson")
+
+    def asks(self) -> list[Ask]:
+        return [
+            Ask(
+                "means",
+                "The means of {} (u) and of {} (v)".format(*self.names),
+                ("r̄ᵤ", "r̄ᵥ"),
+                "Average all of each user's ratings, shared or not.",
+            ),
+            Ask(
+                "dot",
+                "The sum of products",
+                ("Σxy",),
+                "For each item that both rated, x and y are the ratings less their user's mean. Multiply, and add up.",
+            ),
+            _norms("with the same x as in the sum of products."),
+            QUOTIENT,
+        ]
+
+    def slipped(self) -> dict[Slip, Answers]:
+        return {
+            **{slip: self.variant(data) for slip, data in misread(self.ratings).items()},
+            Slip.SHARED_MEANS: self.variant(measure="pearson_shared"),
+            Slip.WHOLE_NORMS: self.variant(norms="all"),
+        }
+
+
+class Significance(Pearson):
+    title = "Discounted similarity"
+    term = "discounted similarity"
+    subject = "discounted Pearson correlation"
+    convention = f"{PEARSON_RULE} The discount is min(|S|, β)/β, where S is the shared items."
+
+    def choose_similarity(self, random: RandomState) -> Similarity:
+        return Similarity("pearson", significance=int(random.randint(5, 9)))
+
+    def question(self) -> str:
+        return f"{super().question()} Use β = {self.similarity.significance}."
+
+    def asks(self) -> list[Ask]:
+        return [
+            Ask("overlap", "The number of shared items", ("|S|",), "Count the columns in which both have a rating."),
+            Ask(
+                "quotient",
+                "Pearson, before the discount",
+                ("sim",),
+                "Subtract each user's mean to get x and y. Then sim = Σxy / (√Σx² · √Σy²), over the shared items.",
+            ),
+            Ask("similarity", "After the discount", ("sim′",), "Multiply by min(|S|, β), and divide by β."),
+        ]
+
+    def slipped(self) -> dict[Slip, Answers]:
+        slips = super().slipped()
+        del slips[Slip.WHOLE_NORMS]  # the discount leaves too little of its difference to tell it apart
+        return {**slips, Slip.NO_DISCOUNT: self.variant(significance=None)}
+
+
+class Cosine(PairExercise):
+    title = "Cosine"
+    term = "cosine"
+    subject = "cosine similarity"
+    convention = f"Nothing is subtracted from the ratings. {COSINE_RULE}"
+
+    def choose_similarity(self, random: RandomState) -> Similarity:
+        return Similarity("cosine")
+
+    def asks(self) -> list[Ask]:
+        return [
+            Ask("dot", "The sum of products", ("Σxy",), "Multiply the two ratings of each shared item, and add up."),
+            _norms("over all of that user's ratings, shared or not."),
+            QUOTIENT,
+        ]
+
+    def slipped(self) -> dict[Slip, Answers]:
+        return {  # 0 for a blank is no slip here: it gives the right answer
+            Slip.MINUS_ONE: self.variant(filled(self.ratings, -1)),
+            Slip.SHARED_NORMS: self.variant(norms="shared"),
+            Slip.CENTERED: self.variant(measure="pearson"),
+        }
+
+
+class Importance(PairExercise):
+    title = "Discounted importance"
+    term = "discounted importance"
+    subject = "importance-weighted cosine similarity"
+    convention = (
+        "Multiply each column by w = ln(M/m), for M users of whom m rated the item. Then take the cosine. "
+        f"{COSINE_RULE}"
+    )
+    needs = "two users who share at least two items, one of which somebody has not rated"
+
+    def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
+        super().__init__(ratings, cell, random)
+        if not self.pair.importance.any():
+            raise Unsuitable(self.needs)
+
+    def choose_similarity(self, random: RandomState) -> Similarity:
+        return Similarity("cosine", importance="ratings")
+
+    @classmethod
+    def draw(cls, random: RandomState) -> tuple[Ratings, Cell]:
+        blanks = [(2, 0), (3, 0), (2, 1), (1, 2), *[(3, 2)] * random.randint(2)]
+        ratings, rows, _ = shuffled(random, stars(random, 4, 4), blanks)
+        return ratings, (rows[0], rows[1])
+
+    def asks(self) -> list[Ask]:
+        rarest = self.pair.shared_names[self.pair.importance.argmax()]
+        return [
+            Ask("weight", f"The weight of {rarest}", ("w",), "Divide all users by those who rated it, and take ln."),
+            Ask(
+                "dot",
+                "The sum of products, after weighing",
+                ("Σxy",),
+                "x and y are the ratings times their column's w, so each product holds w twice.",
+            ),
+            _norms("over all of that user's weighted ratings, shared or not."),
+            QUOTIENT,
+        ]
+
+    def slipped(self) -> dict[Slip, Answers]:
+        def weighed(ratings: Ratings, scale: float) -> Answers:
+            weights = scale * importance_weights(self.ratings)
+            data = replace(ratings, values=ratings.values * weights[ratings.columns])
+            return {**self.variant(data, importance=None), "weight": scale * self.pair.importance.max()}
+
+        base_10 = weighed(self.ratings, 1 / np.log(10))
+        return {
+            Slip.NO_DISCOUNT: self.variant(importance=None),
+            Slip.MINUS_ONE: weighed(filled(self.ratings, -1), 1),
+            Slip.SHARED_NORMS: self.variant(norms="shared"),
+            Slip.LOG_10: {key: base_10[key] for key in ("weight", "dot", "norms")},  # the base cancels in the end
+        }
+
+    def solution(self) -> list[Step]:
+        weighing, *rest = super().solution()
+        columns = zip(self.ratings.items, self.ratings.item_counts, importance_weights(self.ratings), strict=True)
+        # The norms need the weights of the items that are not shared, too.
+        rows = [(item, str(count), cell_text(weight)) for item, count, weight in columns if count]
+        return [replace(weighing, table=Table(("Item", "Ratings", "Weight w"), rows)), *rest]

@@ -1,0 +1,179 @@
+"""One step of training from given factors: an SGD update, or an ALS solve."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+from cfcore import MF, Ratings
+from cfcore.als import ALS, Solve
+from cfcore.factors import starting_factors
+from cfcore.sgd import SGD, Update
+from cfui.numbers import exact
+from cfui.practice.exercise import Answers, Ask
+from cfui.practice.givens import factors_table, ratings_table
+from cfui.practice.matrices import cut, stars, with_target
+from cfui.practice.pencil import Pencil
+from cfui.practice.slips import Slip, misread
+from cfui.practice.topics.factors import FACTORS, FactorExercise, two
+from cfui.state.lesson import Cell
+from cfui.worked.steps import Step, Table
+from cfui.worked.updates import solve_steps, update_steps
+
+
+class TrainingExercise(FactorExercise):
+    """A run begins at the top left. So the engine gets the matrix with the chosen cell moved there."""
+
+    needs = "a rating"
+
+    def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
+        super().__init__(ratings, cell, random)
+        rows, columns = (np.roll(np.arange(count), -n).tolist() for count, n in zip(ratings.shape, cell, strict=True))
+        self.moved, self.start = cut(ratings, rows, columns), (self.P[rows], self.Q[columns])
+
+
+class SGDUpdate(TrainingExercise):
+    title = "One SGD update"
+    term = "SGD"
+    convention = (
+        "There are no biases: r̂ = pᵤ · qᵢ. A step is η times (e times the other vector, less the penalty). "
+        "The penalty is λ/nᵤ times pᵤ, or λ/mᵢ times qᵢ, where nᵤ and mᵢ count the user's and the item's ratings."
+    )
+
+    def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
+        super().__init__(ratings, cell, random)
+        self.spec = MF("sgd", FACTORS, reg=int(random.randint(1, 4)), learning_rate=int(random.randint(1, 3)) / 10)
+        self.update = self.run(self.moved, self.start)
+        self.answers = _updated(self.update)
+
+    def run(self, ratings: Ratings, start: tuple[Any, Any], **switches: Any) -> Update:
+        spec = replace(self.spec, **switches)
+        before = starting_factors(spec, ratings, start)
+        return SGD(spec, ratings).describe(before, before, step=0, update=0)
+
+    @classmethod
+    def draw(cls, random: RandomState) -> tuple[Ratings, Cell]:
+        return with_target(random, stars(random, 3, 4), [(0, 1), (1, 0), (2, 2)])
+
+    def is_tidy(self) -> bool:
+        return abs(self.update.error) < 4.005
+
+    def question(self) -> str:
+        settings = f"η = {exact(self.spec.learning_rate)} and λ = {self.spec.reg}"
+        return "Make one SGD update for the rating that {} gave {}, with {}.".format(*self.names, settings)
+
+    def givens(self) -> list[Table]:
+        vectors = np.array([self.P[self.cell[0]], self.Q[self.cell[1]]])
+        names = [f"{symbol}: {name}" for symbol, name in zip("pq", self.names, strict=True)]
+        return [ratings_table(self.ratings, target=self.cell), factors_table("Before", names, vectors)]
+
+    def asks(self) -> list[Ask]:
+        return [
+            Ask("error", "The error", ("e",), "e = r − p · q, where r is the rating in the box."),
+            Ask("p", "The new vector of {}".format(*self.names), two("p"), "p + η (e q − (λ/nᵤ) p), factor by factor."),
+            Ask("q", f"The new vector of {self.names[1]}", two("q"), "q + η (e p − (λ/mᵢ) q), with the old p."),
+        ]
+
+    def slipped(self) -> dict[Slip, Answers]:
+        update, moved = self.update, self.moved
+        later = update.after.P, self.start[1]
+        # The rating at which the updated p makes the same error as the old one did.
+        same_error = np.append(update.error + later[0][0] @ later[1][0], moved.values[1:])
+        return {
+            Slip.NO_LAMBDA: _updated(self.run(moved, self.start, reg=0)),
+            Slip.WHOLE_LAMBDA: _updated(self.run(moved, self.start, penalty="per_rating")),
+            Slip.UPDATED_P: {"q": self.run(replace(moved, values=same_error), later).after.Q[0]},
+            Slip.UPDATED_ERROR: {"q": self.run(moved, later).after.Q[0]},
+        }
+
+    def by_hand(self, pencil: Pencil) -> Answers:
+        update, rate = self.update, self.spec.learning_rate
+        p, q, error = update.before.P[0], update.before.Q[0], pencil(update.error)
+
+        def nudged(own: Any, other: Any, share: float) -> Any:
+            pull, reg = pencil(error * other), pencil(self.spec.reg * share)
+            return own + pencil.either(
+                rate * (pull - pencil(reg * own)), pencil(rate * pull) - pencil(rate * reg * own)
+            )
+
+        return {"p": nudged(p, q, update.user_share), "q": nudged(q, p, update.item_share)}
+
+    def solution(self) -> list[Step]:
+        return update_steps(self.update, self.spec, self.moved)[:2]
+
+
+def _updated(update: Update) -> Answers:
+    return {"error": update.error, "p": update.after.P[0], "q": update.after.Q[0]}
+
+
+class ALSSolve(TrainingExercise):
+    title = "One ALS solve"
+    term = "ALS"
+    convention = "There are no biases. p = (QᵀQ + λI)⁻¹ Qᵀr, where Q and r hold only the items that the user rated."
+
+    def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
+        super().__init__(ratings, cell, random)
+        self.spec = MF("als", FACTORS, reg=int(random.randint(1, 4)))
+        self.solve = self.run(self.moved)
+        self.answers = _solved(self.solve)
+
+    def run(self, ratings: Ratings, **switches: Any) -> Solve:
+        spec = replace(self.spec, **switches)
+        solver, before = ALS(spec, ratings), starting_factors(spec, ratings, self.start)
+        solver.advance(after := before.copy(), step=0, updates=1)
+        return solver.describe(before, after, update=0)
+
+    @classmethod
+    def draw(cls, random: RandomState) -> tuple[Ratings, Cell]:
+        ratings, (user, _) = with_target(random, stars(random, 2, 4), [(0, 1), (1, 2)])
+        return ratings, (user, 0)
+
+    @classmethod
+    def cells(cls, ratings: Ratings) -> list[Cell]:
+        return [(user, 0) for user in np.flatnonzero(ratings.user_counts).tolist()]
+
+    def question(self) -> str:
+        return f"With Q frozen and λ = {self.spec.reg}, solve for the vector p of {self.names[0]}."
+
+    def givens(self) -> list[Table]:
+        return [ratings_table(self.ratings, lit=self.cell[:1]), self.item_factors()]
+
+    def asks(self) -> list[Ask]:
+        return [
+            Ask(
+                "gram",
+                "The matrix A = QᵀQ + λI, which is symmetric",
+                ("A₁₁", "A₁₂", "A₂₂"),
+                "Over the rated items, A₁₁ = Σq₁² + λ, A₁₂ = Σq₁q₂ and A₂₂ = Σq₂² + λ.",
+            ),
+            Ask("moment", "The vector c = Qᵀr", two("c"), "Over the rated items, c₁ = Σq₁r and c₂ = Σq₂r."),
+            Ask(
+                "p",
+                "The solution of Ap = c",
+                two("p"),
+                "With d = A₁₁A₂₂ − A₁₂², p₁ = (A₂₂c₁ − A₁₂c₂)/d and p₂ = (A₁₁c₂ − A₁₂c₁)/d.",
+            ),
+        ]
+
+    def slipped(self) -> dict[Slip, Answers]:
+        return {
+            **{slip: _solved(self.run(data)) for slip, data in misread(self.moved).items()},
+            Slip.NO_LAMBDA: _solved(self.run(self.moved, reg=0)),
+        }
+
+    def by_hand(self, pencil: Pencil) -> Answers:
+        (a, b), (_, d) = self.solve.gram
+        moment = np.hstack([pencil.total(factor * self.solve.targets) for factor in self.solve.fixed.T])
+        determinant = pencil(a * d) - pencil(b * b)
+        inverse = pencil(np.array([d, -b, -b, a]) / determinant)
+        return {"moment": moment, "p": np.hstack([pencil.total(row * moment) for row in np.hsplit(inverse, 2)])}
+
+    def solution(self) -> list[Step]:
+        gather, system, solving, _ = solve_steps(self.solve, self.spec, self.moved)
+        formula = solving.formulas[0].partition(r",\quad")[0]  # the rest is the earlier p, which is not given here
+        return [gather, system, replace(solving, text=self.asks()[-1].hint, formulas=[formula])]
+
+
+def _solved(solve: Solve) -> Answers:
+    return {"gram": solve.gram[np.triu_indices(FACTORS)], "moment": solve.moment, "p": solve.after}

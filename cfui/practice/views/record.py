@@ -1,0 +1,28 @@
+"""Progress by topic."""
+
+import streamlit as st
+
+from cfui import controls, markup
+from cfui.practice.progress import HELPED, HINTED, SHOWN, SOLVED, TRIED, Progress
+from cfui.practice.topics import TOPICS
+from cfui.state.session import Session
+
+COLUMNS = {"Solved alone": [SOLVED], "Solved with hints": [HELPED], "Solution read": [SHOWN], "Begun": [TRIED, HINTED]}
+
+
+def show(session: Session, progress: Progress) -> None:
+    tallies = {kind.title: progress.tally(topic) for topic, kind in TOPICS.items()}
+    solved = [bool(tally[SOLVED] + tally[HELPED]) for tally in tallies.values()]
+    rows = [
+        [title, *(sum(tally[outcome] for outcome in outcomes) or "–" for outcomes in COLUMNS.values())]
+        for title, tally in tallies.items()
+    ]
+    st.html(
+        markup.join(
+            markup.heading(f"You have solved an exercise in {sum(solved)} of {len(TOPICS)} topics."),
+            markup.table(["Topic", *COLUMNS], rows, ["lit" * is_solved for is_solved in solved]),
+            markup.caption("Each exercise counts once. This browser keeps your progress; links do not carry it."),
+        )
+    )
+    with st.popover("Clear my progress", disabled=not progress.outcomes):
+        controls.action(session, "Yes, clear all topics", progress.clear, key="practice_clear")
