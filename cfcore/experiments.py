@@ -12,7 +12,7 @@ from cfcore.ratings import Ratings
 from cfcore.replay import SETTLED, Moment, Replay
 from cfcore.sgd import SGD, Update
 
-CONTOUR_LEVELS = (0.25, 0.5, 0.75, 1, 1.25)  # as shares of the way from the minimum to the start
+CONTOUR_LEVELS = (0.25, 0.5, 0.75, 1, 1.25)  # as shares of the way from the minimum to the highest point drawn
 
 
 @dataclass(frozen=True)
@@ -48,21 +48,20 @@ def landscape(replay: Replay, moment: Moment, update: Solve | Update) -> Landsca
     SGD(plain, alone).advance(stepped, 0, 1)
     solve = ALS(plain, alone).describe(before, jumped, 0)
     sgd_step = update.after.P[update.row] if isinstance(update, Update) else stepped.P[0]
-    return Landscape(start, solve.after, sgd_step, _contours(solve) if solve.unique else [])
+    return Landscape(start, solve.after, sgd_step, _contours(solve, sgd_step) if solve.unique else [])
 
 
-def _contours(solve: Solve) -> list[Matrix]:
+def _contours(solve: Solve, sgd_step: Vector) -> list[Matrix]:
     """J rises by dᵀ(QᵀQ + λI)d at a distance d from the minimum, so its contours are ellipses."""
     curvatures, axes = np.linalg.eigh(solve.gram)
-    distance = solve.before - solve.after
-    radius = np.sqrt(max(distance @ solve.gram @ distance, 1e-6))
+    radius = np.sqrt(max(1e-6, *(d @ solve.gram @ d for d in (solve.before - solve.after, sgd_step - solve.after))))
     angles = np.linspace(0, 2 * np.pi, 49)
     ellipse = np.column_stack([np.cos(angles), np.sin(angles)]) / np.sqrt(np.maximum(curvatures, 1e-12)) @ axes.T
     return [solve.after + level * radius * ellipse for level in CONTOUR_LEVELS]
 
 
 def valley_floor(replay: Replay, most_iterations: int = 200) -> float | None:
-    """J at the local minimum that a run is heading for, found by letting ALS go on from its end. None if out of reach."""
+    """J at the local minimum that a run is heading for: ALS goes on from its end. None if that is out of reach."""
     ratings, factors = replay.training.ratings, replay.factors_at(replay.end)
     solver, objective = ALS(replay.spec, ratings), replay.losses[-1].objective
     for step in range(most_iterations):

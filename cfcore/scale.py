@@ -40,3 +40,7 @@ def minus_one_is_missing(values: Vector, scale: Sequence[float] | None) -> bool:
         low, high = checked_scale(scale)
         return not low <= -1 <= high
     return not bool(((values < 0) & (values != -1)).any())
+
+
+def clipped(value: float, scale: Scale) -> float:
+    return min(max(value, scale[0]), scale[1])

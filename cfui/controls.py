@@ -5,6 +5,7 @@ by comparing each widget with what it last showed, which can safely be done agai
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import count
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -17,21 +18,31 @@ from cfui.state.settings import SETTINGS, assign
 Value = TypeVar("Value")
 Write = Callable[[Lesson, Any], Lesson]
 
+KEYBOARD_BUTTONS = ("reveal", "conceal", "step_forward", "step_back")  # see browser/bridge.js
+_renewals = count(1)
+
 
 def collect_changes(session: Session) -> None:
     for key, (shown, write) in list(session.bindings.items()):
-        value = st.session_state.get(key, shown)
-        if value != shown:
+        if key not in st.session_state:  # the widget has left the page
+            del session.bindings[key]
+        elif (value := st.session_state[key]) != shown:
             session.bindings[key] = value, write
             write(value)
-    session.bindings.clear()
     while session.actions:
         session.actions.pop(0)()
 
 
-def bind(session: Session, key: str, value: Any, write: Write) -> str:
-    """Make the widget with this key show `value`, and call write(lesson, new value) when the visitor changes it."""
-    if key not in st.session_state or st.session_state[key] != value:
+def bind(session: Session, name: str, value: Any, write: Write) -> str:
+    """The key for a widget that shows `value`, and calls write(lesson, new value) when the visitor changes it.
+
+    When something else changed the value, the widget gets a new key. A quick second click still carries the old value
+    under the old key, and that must not be taken for the visitor's choice.
+    """
+    key = session.widget_keys.get(name, name)
+    if key in st.session_state and st.session_state[key] != value:
+        key = session.widget_keys[name] = f"{name}-{next(_renewals)}"
+    if key not in st.session_state:
         st.session_state[key] = value
     session.bindings[key] = value, lambda new: session.change(lambda lesson: write(lesson, new))
     return key
@@ -50,6 +61,9 @@ def row(key: str | None = None, **layout: Any) -> Any:
 
 def action(session: Session, label: str, act: Callable[[], None], **look: Any) -> None:
     """A button. It acts after the edits that were made before it was pressed."""
+    if look.get("key") in KEYBOARD_BUTTONS:
+        session.buttons.pop(look["key"], None)
+        session.buttons |= {} if look.get("disabled") else {look["key"]: act}
     st.button(label, on_click=session.actions.append, args=(act,), **look)
 
 
@@ -70,7 +84,7 @@ def choose(
     """A radio or select box over value → label. Only a select box shows its labels as plain text, so names go there."""
     values = {text: option for option, text in options.items()}
     shown = next((text for text, option in values.items() if option == value), None)
-    bind(session, key, shown, lambda lesson, text: write(lesson, values[text]) if text in values else lesson)
+    key = bind(session, key, shown, lambda lesson, text: write(lesson, values[text]) if text in values else lesson)
     widget(label, list(values), key=key, **look)
 
 
@@ -86,7 +100,7 @@ def setting(session: Session, path: str, radio: bool = False, explained: bool = 
     look = {"help": tooltip(entry.term), **look}
     if entry.options:
         labels = {option: label for option, (label, _) in entry.options.items()}
-        widget: Callable[..., Any] = st.radio if radio else st.selectbox
+        widget: Any = st.radio if radio else st.selectbox
         look |= {"horizontal": True} if radio else {"filter_mode": None}
         choose(session, widget, entry.label, path, labels, value, write, **look)
         if explained:
@@ -94,9 +108,9 @@ def setting(session: Session, path: str, radio: bool = False, explained: bool = 
     else:
         kind = type(entry.bounds[2])
         least, most, step = (kind(bound) for bound in entry.bounds)
-        bind(session, path, None if value is None else kind(value), write)
+        key = bind(session, path, None if value is None else kind(value), write)
         look |= {} if kind is int else {"format": "%g"}
-        st.number_input(entry.label, least, most, step=step, key=path, **look)
+        st.number_input(entry.label, least, most, step=step, key=key, **look)
 
 
 def toggle(session: Session, label: str, key: str, value: bool, write: Write, **look: Any) -> None:

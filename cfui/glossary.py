@@ -128,7 +128,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
         "similarity": Term(
             "Similarity, x and y",
             "유사도",
-            "How alike two users rate, from −1 to 1. Pearson first subtracts each user's mean; cosine subtracts nothing.",
+            "How alike two users rate, from −1 to 1. Pearson first subtracts each user's mean; cosine subtracts "
+            "nothing.",
             r"\text{sim}(u,v) = \frac{\sum_{j \in S} x_j y_j}{\|x\|\,\|y\|}",
             "Neighbors",
             _PAIR,
@@ -152,7 +153,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
         "undefined": Term(
             "Undefined similarity",
             "정의되지 않은 유사도",
-            "With a norm of 0 there is nothing to divide by. That is not a similarity of 0, and it never makes a neighbor.",
+            "With a norm of 0 there is nothing to divide by. That is not a similarity of 0, and it never makes a "
+            "neighbor.",
             r"\|x\|\,\|y\| = 0",
             "Neighbors",
             {"knn.by": "item"},
@@ -201,7 +203,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
         "latent factor model": Term(
             "Latent factor model, P and Q",
             "잠재요인 모형",
-            "Each user has a short vector pᵤ and each item one qᵢ, learned so that their dot products match the ratings.",
+            "Each user has a short vector pᵤ and each item one qᵢ, learned so that their dot products match the "
+            "ratings.",
             r"\hat r_{ui} = p_u \cdot q_i",
             "Factors",
             {"tab": "The prediction"},
@@ -317,7 +320,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
         "precision": Term(
             "Precision and recall at N",
             "정밀도 / 재현율",
-            "A hit is a recommended item that the user liked. Precision counts hits per item listed, recall per item liked.",
+            "A hit is a recommended item that the user liked. Precision counts hits per item listed, recall per item "
+            "liked.",
             r"\frac{\text{hits}}{N},\quad \frac{\text{hits}}{\text{liked items}}",
             "Compare",
         ),

@@ -1,5 +1,6 @@
 """Compiles the engine's loops in the background, so that no page waits for numba."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -26,6 +27,8 @@ def _warm_up() -> None:
     subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parent.parent, check=False, capture_output=True)
     compile_all()
     compiler.all_compiled.set()
+    gc.collect()
+    gc.freeze()  # the libraries stay for good, and looking them over again would stall a click now and then
 
 
 @cache

@@ -28,9 +28,10 @@ with st.container():
 if playing:
     factors.play(lesson, replay)
 else:
-    matrix, tables, charts = st.columns([10, 8, 8])
+    matrix, tables, charts = st.columns([10, 8, 9])
     with matrix:
         if reveal.all_revealed(session):
+            st.html(markup.heading(factors.status(lesson, replay, moment, model)))
             matrices.model_grid(
                 session, "ratings", "The reconstructed matrix", model, lit=factors.lit_cells(model, update)
             )
@@ -41,12 +42,11 @@ else:
         answer.hide_toggle(session)
     with tables:
         if reveal.shown(session, "the factors"):
-            st.html(markup.tag("p", factors.status(lesson, replay, moment, model), css="cf-status"))
             factors.factor_tables(session, model, update)
+            factors.loss_curve(lesson, replay, moment, model, height=220)
     with charts:
         if reveal.is_revealed(session, "the factors"):
-            factors.factor_map(lesson, replay, model, height=300)
-            factors.loss_curve(lesson, replay, moment, model, height=200)
+            factors.factor_map(lesson, replay, model, height=500)
 
 if reveal.all_revealed(session):
     controls.tabs(

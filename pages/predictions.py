@@ -30,12 +30,13 @@ with right:
 if first and second:
     with gaps:
         predictions.difference(session, first, second)
+    both = first, second
     controls.tabs(
         session,
         {
-            "Top items": lambda: predictions.top_items(session, first, second),
-            "Why the first": lambda: answer.worked_solution(lesson, first.model, first.model.explain(*lesson.names)),
-            "Why the second": lambda: answer.worked_solution(lesson, second.model, second.model.explain(*lesson.names)),
+            "Top items": lambda: predictions.top_items(session, *both),
+            "Why the first": lambda: answer.worked_solution(lesson, both[0].model, both[0].why),
+            "Why the second": lambda: answer.worked_solution(lesson, both[1].model, both[1].why),
             "Code for the first": lambda: source.show_code(lesson, spec_of(lesson, lesson.left)),
             "Code for the second": lambda: source.show_code(lesson, spec_of(lesson, lesson.right)),
         },

@@ -12,6 +12,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 ROOT = Path(__file__).parent.parent
 LAUNCHER = (sys.executable, "-m", "cfui.launcher")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -29,22 +31,27 @@ def free_port() -> int:
 
 
 @contextlib.contextmanager
-def serve(command: Sequence[str] = LAUNCHER, port: int | None = None, **how: Any) -> Iterator[tuple[str, int]]:
+def serve(
+    command: Sequence[str] = LAUNCHER, port: int | None = None, address: str | None = "127.0.0.1", **how: Any
+) -> Iterator[tuple[str, int]]:
     """Yields the address and the process id. The health check runs no page, so the server is still cold."""
     port = port or free_port()
-    options = [f"--server.port={port}", "--server.headless=true", "--server.address=127.0.0.1"]
+    options = [f"--server.port={port}", "--server.headless=true", *([f"--server.address={address}"] if address else [])]
     process = subprocess.Popen([*command, *options], **{"cwd": ROOT, "stdout": subprocess.DEVNULL, **how})
-    address = f"http://127.0.0.1:{port}"
+    url = f"http://{address or 'localhost'}:{port}"
     try:
         for _ in range(1200):
             with contextlib.suppress(OSError):
-                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{address}/_stcore/health").close()
+                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{url}/_stcore/health").close()
                 break
             if process.poll() is not None:
                 raise RuntimeError("The server stopped at once.")
             time.sleep(0.05)
-        yield address, process.pid
+        yield url, process.pid
     finally:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            for compiling in psutil.Process(process.pid).children():
+                compiling.kill()
         process.kill()
         process.wait()
 
@@ -65,6 +72,7 @@ def settle(page: Any) -> None:
         """() => {
             const busy = !document.querySelector('[data-test-script-state=notRunning] .cf-title')
                 || window.cflab?.pending.length || document.querySelector('[data-testid=stSkeleton]')
+                || document.querySelector('[class*=st-key-grid_]:not(:has(td))')
             if (busy || !window.stillSince) window.stillSince = performance.now()
             if (performance.now() - window.stillSince < 250) return false
             window.stillSince = 0

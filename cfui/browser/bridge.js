@@ -9,15 +9,15 @@ function onKey(event) {
   if (!buttons || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return
   const usesArrows = "input:not([type=checkbox]), textarea, [role=slider], [role=tab], [role=radio], [role=listbox]"
   if (event.key in KEYS && event.target.closest?.(usesArrows)) return
-  const button = buttons.map(key => document.querySelector(`.st-key-${key} button:enabled`)).find(Boolean)
-  if (button) {
-    event.preventDefault()
-    button.click()
-  }
+  const onPage = buttons.filter(key => document.querySelector(`.st-key-${key}`))
+  if (!onPage.length) return
+  event.preventDefault()
+  send({ type: "press", buttons: onPage }) // not a click: Streamlit merges quick clicks into one
 }
 
 function install() {
   document.addEventListener("keydown", onKey)
+  setInterval(() => lab.pending.length && lab.flush(), 2000) // what is sent while the connection is down is dropped
   // The address changes with every click. Replace it in place, so that Back still leads to the previous page.
   const push = history.pushState.bind(history)
   history.pushState = (state, title, url) =>

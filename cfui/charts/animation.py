@@ -56,6 +56,7 @@ def animation(replay: Replay, dimensions: int, unit: str) -> go.Figure:
             "mode": mode,
             "marker": marker,
             "textposition": position,
+            "textfont": {"color": color},
             "hoverinfo": "text",
         }
 
@@ -90,7 +91,7 @@ def animation(replay: Replay, dimensions: int, unit: str) -> go.Figure:
 def _axes(replay: Replay, paths: Matrix, losses: Matrix, end: float, unit: str) -> dict[str, Any]:
     ratings, low, high = replay.training.ratings, paths.min(axis=(0, 1)), paths.max(axis=(0, 1))
     margin, word = 0.15 * (high - low) + 0.05, "Factor" if replay.spec.factors <= paths.shape[2] else "Direction"
-    fixed = {
+    fixed: dict[str, Any] = {
         f"{letter}axis": {
             "range": [float(low[n] - margin[n]), float(high[n] + margin[n])],
             "title": {"text": f"{word} {n + 1}"},
@@ -115,7 +116,7 @@ def _axes(replay: Replay, paths: Matrix, losses: Matrix, end: float, unit: str) 
         "yaxis2": named(ratings.users) | {"anchor": "x2", "autorange": "reversed"},
         "xaxis3": {"domain": [0.75, 1], "anchor": "y3", "range": [0, max(end, 0.01)], "title": {"text": unit.title()}},
         "yaxis3": {"anchor": "x3", "range": [0, 1.05 * float(losses.max()) + 1e-9]},
-        "legend": {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"},
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         "margin": {"l": 10, "r": 10, "t": 40, "b": 10},
     }
 
@@ -124,7 +125,7 @@ def _player(times: Sequence[float], unit: str) -> dict[str, Any]:
     def timing(duration: float) -> dict[str, Any]:
         return {"frame": {"duration": duration, "redraw": True}, "transition": {"duration": 0}, "mode": "immediate"}
 
-    play = timing(min(5_000 / len(times), 250)) | {"fromcurrent": True}
+    play = timing(min(3_000 / len(times), 250)) | {"fromcurrent": True}
     buttons = [
         {"label": "▶ Play", "method": "animate", "args": [None, play]},
         {"label": "Pause", "method": "animate", "args": [[None], timing(0)]},

@@ -16,6 +16,19 @@ from cfui import palette
 
 Arguments = ParamSpec("Arguments")
 
+_SHARED = {
+    "data": {"name": "rows"},
+    "padding": {"left": 2, "right": 2, "top": 4, "bottom": 2},
+    "config": {
+        "text": {"color": palette.INK, "fontSize": 13},
+        "title": {"offset": 8},
+        "axis": {"titlePadding": 4, "labelPadding": 4},
+        "axisX": {"titlePadding": 4, "labelPadding": 4},
+        "axisY": {"titlePadding": 4, "labelPadding": 4},
+        "legend": {"orient": "bottom", "labelFontSize": 12, "padding": 0, "offset": 6},
+    },
+}
+
 
 class _Altair:
     """Altair, imported at first use: that takes a third of a second, and the first page has no chart."""
@@ -38,9 +51,7 @@ def built_once(build: Callable[Arguments, Any]) -> Callable[Arguments, str]:
         chart = build(*arguments, **keywords).to_dict(validate=False)
         for part in [chart, *chart.get("layer", [])]:
             part.pop("data", None)
-        legend = {"orient": "bottom", "labelFontSize": 12, "padding": 0, "offset": 8}
-        config = {"text": {"color": palette.INK, "fontSize": 13}, "axis": {"titlePadding": 6}, "legend": legend}
-        return json.dumps({key: value for key, value in chart.items() if key != "datasets"} | {"config": config})
+        return json.dumps(chart | _SHARED)
 
     return cache(spec)  # type: ignore[return-value]
 
@@ -48,7 +59,9 @@ def built_once(build: Callable[Arguments, Any]) -> Callable[Arguments, str]:
 def draw(spec: str, description: str, height: int = 260, **columns: Sequence[Any] | np.ndarray) -> None:
     """Send the spec with new data, a column to a keyword. NaN becomes "no value"."""
     data = pa.table({name: pa.array(values, from_pandas=True) for name, values in columns.items()})
-    st.vega_lite_chart(data, json.loads(spec), width="stretch", height=height, alt=description)
+    st.vega_lite_chart(
+        spec=json.loads(spec) | {"datasets": {"rows": data}}, width="stretch", height=height, alt=description
+    )
 
 
 def shorten(name: str, most: int = 16) -> str:

@@ -14,11 +14,11 @@ Numbers = Sequence[float] | Vector
 
 @built_once
 def _lines(title: str, x: str, y: str, x_scale: str, y_scale: str, legend: bool) -> Any:
-    x_axis = alt.Axis(format="~g", tickMinStep=1 if x_scale == "count" else alt.Undefined, tickCount=6)
+    x_axis = alt.Axis(format="~f", tickMinStep=1 if x_scale == "count" else alt.Undefined, tickCount=6)
     x_type = "linear" if x_scale == "count" else x_scale
     base = alt.Chart().encode(
         alt.X("x:Q", title=x, scale=alt.Scale(type=x_type, zero=False, nice=False, padding=6), axis=x_axis),
-        alt.Y("y:Q", title=y, scale=alt.Scale(type=y_scale, zero=False), axis=alt.Axis(format="~g", tickCount=5)),
+        alt.Y("y:Q", title=y, scale=alt.Scale(type=y_scale, zero=False), axis=alt.Axis(format="~f", tickCount=5)),
     )
     key = alt.Legend(title=None, symbolType="stroke", symbolStrokeWidth=2.5, symbolSize=400) if legend else None
     color = alt.Color("series:N", sort=None, scale=alt.Scale(range=list(palette.SERIES)), legend=key)

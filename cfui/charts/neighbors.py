@@ -97,7 +97,7 @@ def neighbor_graph(why: NeighborExplanation, own: str, height: int) -> None:
         name=[*names, own],
         label=[
             *(
-                f"{shorten(name, 12)}  {fixed(value)}{rated}"
+                f"{shorten(name, 12)}: {fixed(value)}{rated}"
                 for name, value, rated in zip(names, similarity, ratings, strict=True)
             ),
             own,
@@ -112,7 +112,7 @@ def neighbor_graph(why: NeighborExplanation, own: str, height: int) -> None:
 
 @built_once
 def _scatter() -> Any:
-    scale, axis = alt.Scale(padding=30, zero=True, nice=False), alt.Axis(format="~g", tickCount=5, grid=True)
+    scale, axis = alt.Scale(padding=30, zero=True, nice=False), alt.Axis(format="~f", tickCount=5, grid=True)
     base = alt.Chart().encode(
         alt.X("x:Q", scale=scale, axis=axis), alt.Y("y:Q", scale=scale, axis=axis), tooltip=["name:N"]
     )
@@ -135,7 +135,7 @@ def pair_scatter(pair: PairWorking) -> None:
         "A scatter plot of the pair's centered ratings",
         280,
         name=names,
-        label=names if len(names) <= 12 else [""] * len(names),
+        label=[shorten(name, 14) for name in names] if len(names) <= 12 else [""] * len(names),
         x=[x for x, _ in spots],
         y=[y for _, y in spots],
     )

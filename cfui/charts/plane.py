@@ -8,6 +8,9 @@ import numpy as np
 from cfcore.arrays import Matrix, Vector
 from cfui import palette
 from cfui.charts.base import alt, built_once, draw, shorten
+from cfui.charts.labels import label_offsets
+
+TYPICAL_WIDTH = 320  # pixels; the server cannot know the real one
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,7 @@ USERS, ITEMS = Kind("users", palette.USER), Kind("items", palette.ITEM, "square"
 
 @built_once
 def _plane(title: str, axis: str, kinds: tuple[Kind, ...]) -> Any:
-    scale, ticks = alt.Scale(zero=False, nice=False, padding=26), alt.Axis(format="~g", tickCount=5, grid=True)
+    scale, ticks = alt.Scale(zero=False, nice=False, padding=26), alt.Axis(format="~f", tickCount=5, grid=True)
     base = alt.Chart().encode(
         alt.X("x:Q", title=f"{axis} 1", scale=scale, axis=ticks),
         alt.Y("y:Q", title=f"{axis} 2", scale=scale, axis=ticks),
@@ -41,7 +44,7 @@ def _plane(title: str, axis: str, kinds: tuple[Kind, ...]) -> Any:
         .mark_rule(strokeWidth=2)
         .encode(color, x2="tail_x:Q", y2="tail_y:Q"),
         points.mark_point(filled=True, size=90, opacity=0.95).encode(color, shape, tooltip=tips),
-        points.mark_text(dy=alt.expr("datum.lift"), fontSize=12).encode(text="label:N"),
+        points.mark_text(dx=alt.expr("datum.dx"), dy=alt.expr("datum.dy"), fontSize=12).encode(text="label:N"),
     ).properties(title=title)
 
 
@@ -51,25 +54,30 @@ class Plane:
 
     rows: list[tuple[Any, ...]] = field(default_factory=list)
 
-    def point(
-        self, kind: Kind, name: str, at: Vector, tail: Vector | None = None, labeled: bool = True, below: bool = False
-    ) -> None:
+    def point(self, kind: Kind, name: str, at: Vector, tail: Vector | None = None, labeled: bool = True) -> None:
         """With a `tail`, a line runs from there to the point."""
         start = (np.nan, np.nan) if tail is None else tail
-        self.rows.append(("point", kind.name, name, shorten(name) * labeled, 13 if below else -12, *at, *start))
+        self.rows.append(("point", kind.name, name, shorten(name) * labeled, *at, *start))
 
     def curve(self, points: Matrix) -> None:
         name = f"curve {len(self.rows)}"
-        self.rows += [("curve", None, name, "", 0, x, y, np.nan, np.nan) for x, y in points.tolist()]
+        self.rows += [("curve", None, name, "", x, y, np.nan, np.nan) for x, y in points.tolist()]
 
     def reach(self, points: Matrix) -> None:
         """Make the axes cover these points too, so that they can stay fixed while the picture changes."""
         self.rows += [
-            ("corner", None, "", "", 0, *corner, np.nan, np.nan) for corner in (points.min(axis=0), points.max(axis=0))
+            ("corner", None, "", "", *corner, np.nan, np.nan) for corner in (points.min(axis=0), points.max(axis=0))
         ]
 
     def show(self, title: str, kinds: tuple[Kind, ...], axis: str = "Factor", height: int = 340) -> None:
-        names = ("role", "kind", "name", "label", "lift", "x", "y", "tail_x", "tail_y")
-        columns = dict(zip(names, zip(*self.rows, strict=True), strict=True))
-        columns |= {name: np.array(columns[name], dtype=float) for name in names[5:]}  # type: ignore[misc]
-        draw(_plane(title, axis, kinds), title, height, order=np.arange(len(self.rows)), **columns)
+        names = ("role", "kind", "name", "label", "x", "y", "tail_x", "tail_y")
+        columns: dict[str, Any] = dict(zip(names, zip(*self.rows, strict=True), strict=True))
+        columns |= {name: np.array(columns[name], dtype=float) for name in names[4:]}
+        places, is_point = np.column_stack([columns["x"], -columns["y"]]), np.array(columns["role"]) == "point"
+        pixels = (places - places.min(axis=0)) / (np.ptp(places, axis=0) + 1e-12) * (TYPICAL_WIDTH, height - 150)
+        offsets = np.zeros_like(places)
+        offsets[is_point] = label_offsets(
+            pixels[is_point], np.array(columns["label"])[is_point].tolist(), TYPICAL_WIDTH
+        )
+        columns |= {"dx": offsets[:, 0], "dy": offsets[:, 1], "order": np.arange(len(self.rows))}
+        draw(_plane(title, axis, kinds), title, height, **columns)

@@ -18,7 +18,7 @@ def _bars(title: str, axis: str) -> Any:
     base = alt.Chart().encode(alt.Y("name:N", sort=None, title=None, axis=alt.Axis(labelLimit=130, labelOverlap=True)))
     scale = alt.Scale(zero=False, padding=40, nice=False)
     bars = base.mark_bar().encode(
-        alt.X("start:Q", title=axis, scale=scale, axis=alt.Axis(format="~g", tickCount=5)),
+        alt.X("start:Q", title=axis, scale=scale, axis=alt.Axis(format="~f", tickCount=5)),
         alt.X2("end:Q"),
         alt.Color("color:N", scale=None),
         tooltip=["name:N", "value:N"],

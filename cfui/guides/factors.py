@@ -51,9 +51,9 @@ def _independent(before: Lesson, after: Lesson) -> str:
     moved = [user for user, a, b in zip(after.ratings.users, old, new, strict=True) if np.abs(a - b).max() > 1e-12]
     difference = np.abs(solved_in_reverse(after.mf, after.ratings, replay.training.start) - new).max()
     return (
-        f"Only {listing(moved)} moved, from {_point(old[0])} to {_point(new[0])}. A user's solve reads Q and that user's own "
-        f"ratings, and nothing else. Solving the users from last to first changes P by {fixed(difference, 6)}. So they can "
-        "be solved in any order, or all at once on many processors."
+        f"Only {listing(moved)} moved, from {_point(old[0])} to {_point(new[0])}. A user's solve reads Q and that "
+        "user's own ratings, and nothing else. Solving the users from last to first changes P by "
+        f"{fixed(difference, 6)}. So they can be solved in any order, or all at once on many processors."
     )
 
 
@@ -61,16 +61,16 @@ def _too_fast(before: Lesson, after: Lesson) -> str:
     calm, wild = replay_of(before), replay_of(after)
     return (
         f"With η = {before.sgd.learning_rate:g}, J fell from {fixed(calm.losses[0].objective)} to "
-        f"{fixed(calm.losses[-1].objective)}. With η = {after.sgd.learning_rate:g}, each step overshoots the minimum by more "
-        f"than the last, and training diverged in epoch {wild.end.step + 1}."
+        f"{fixed(calm.losses[-1].objective)}. With η = {after.sgd.learning_rate:g}, each step overshoots the minimum "
+        f"by more than the last, and training diverged in epoch {wild.end.step + 1}."
     )
 
 
 def _error_change(before: Lesson, after: Lesson) -> str:
     old, new = (errors_of(lesson, model_on_show(lesson)) for lesson in (before, after))
     return (
-        f"The training RMSE fell from {fixed(old['training'])} to {fixed(new['training'])}, but on the held-out ratings it rose "
-        f"from {fixed(old['held out'])} to {fixed(new['held out'])}."
+        f"The training RMSE fell from {fixed(old['training'])} to {fixed(new['training'])}, but on the held-out "
+        f"ratings it rose from {fixed(old['held out'])} to {fixed(new['held out'])}."
     )
 
 
@@ -79,7 +79,8 @@ def _rotated(before: Lesson, after: Lesson) -> str:
     difference = np.abs(old.estimate_all().values - new.estimate_all().values).max()
     return (
         f"Alien moved from {_point(old.Q[0])} to {_point(new.Q[0])}, yet the largest change in any prediction is "
-        f"{fixed(difference, 6)}. Turning every vector alike keeps every dot product. So no axis means anything by itself."
+        f"{fixed(difference, 6)}. Turning every vector alike keeps every dot product. So no axis means anything by "
+        "itself."
     )
 
 
@@ -88,7 +89,8 @@ GUIDES = {
         "Users and items share one space",
         "Factors",
         _film_club(moment=Moment(0), cell=(0, 1), sgd=MF("sgd", steps=50, biases="learned")),
-        "Everyone starts near the origin. Ana loves Dune and dislikes Titanic. Which film will end up in her direction?",
+        "Everyone starts near the origin. Ana loves Dune and dislikes Titanic. Which film will end up in her "
+        "direction?",
         ("Dune", "Titanic", "Neither: users and films cannot be compared"),
         0,
         "Press “End”.",
@@ -121,7 +123,8 @@ GUIDES = {
         "λ = 0 with many factors",
         "Factors",
         _with_held_out(factors=6),
-        "With K = 6 there are more numbers to fit than there are ratings. What happens to the training error without a penalty?",
+        "With K = 6 there are more numbers to fit than there are ratings. What happens to the training error without "
+        "a penalty?",
         ("It falls to 0", "It hardly changes", "ALS fails"),
         0,
         "Set λ to 0.",
@@ -135,7 +138,8 @@ GUIDES = {
         "Lower training error is not better",
         "Factors",
         _with_held_out(factors=2, reg=0.3),
-        "These ratings come from two taste groups, plus noise. Will K = 4 predict the held-out ratings better than K = 2?",
+        "These ratings come from two taste groups, plus noise. Will K = 4 predict the held-out ratings better than K "
+        "= 2?",
         ("Yes", "No"),
         1,
         "Set K to 4.",
@@ -157,14 +161,16 @@ GUIDES = {
         "Blanks as zeros drag predictions down",
         "Factors",
         lambda: replace(load_example(default_lesson(), "cs246"), tab="Switches"),
-        "The classic SVD needs a full matrix, so people fill the blanks with 0. What does that do to their predictions?",
+        "The classic SVD needs a full matrix, so people fill the blanks with 0. What does that do to their "
+        "predictions?",
         ("Nothing much", "They fall", "They rise"),
         1,
         "Under “Switches” below, switch on “Treat blanks as zeros”.",
         ("blanks_as_zeros", True),
         lambda before, after: (
             f"The predictions for the blanks averaged {fixed(_mean_of_blanks(before))}, and now average "
-            f"{fixed(_mean_of_blanks(after))}. The model works hard to reproduce zeros that nobody gave. Fit the known ratings only."
+            f"{fixed(_mean_of_blanks(after))}. The model works hard to reproduce zeros that nobody gave. Fit the "
+            "known ratings only."
         ),
     ),
 }

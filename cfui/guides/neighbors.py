@@ -51,22 +51,23 @@ GUIDES = {
         "Click Ben's cell for Dune, type 0 and press Enter.",
         ((1, 1), 0),
         lambda before, after: (
-            f"It fell from {_sim(before, 'Ben')} to {_sim(after, 'Ben')}. A blank says nothing, but 0 says that Ben hated "
-            f"a film that Ana liked. It also drags down his mean, and μ. {_moved(before, after)}"
+            f"It fell from {_sim(before, 'Ben')} to {_sim(after, 'Ben')}. A blank says nothing, but 0 says that Ben "
+            f"hated a film that Ana liked. It also drags down his mean, and μ. {_moved(before, after)}"
         ),
     ),
     "two_items": Guide(
         "A similarity of 1 on two items is weak",
         "Neighbors",
         _small([[5, 4, 2, 1, 3, _], [5, _, _, 1, _, 3], [5, 4, 3, 1, 3, 5]], (0, 5), k=1),
-        "Ben matches Ana perfectly on two films. Chloe nearly matches her on five. Who is nearest once evidence counts?",
+        "Ben matches Ana perfectly on two films. Chloe nearly matches her on five. Who is nearest once evidence "
+        "counts?",
         ("Ben", "Chloe"),
         1,
         "Switch on “Discount similarity”.",
         ("knn.similarity.significance", 5),
         lambda before, after: (
-            f"Two people can agree on two films by luck. With β = 5, Ben's {_sim(before, 'Ben')} is multiplied by 2/5 and "
-            f"becomes {_sim(after, 'Ben')}, while Chloe keeps her {_sim(after, 'Chloe')}. {_moved(before, after)}"
+            f"Two people can agree on two films by luck. With β = 5, Ben's {_sim(before, 'Ben')} is multiplied by 2/5 "
+            f"and becomes {_sim(after, 'Ben')}, while Chloe keeps her {_sim(after, 'Chloe')}. {_moved(before, after)}"
         ),
     ),
     "raw_cosine": Guide(
@@ -79,8 +80,9 @@ GUIDES = {
         "Choose Pearson.",
         ("knn.similarity.measure", "pearson"),
         lambda before, after: (
-            f"Cosine is {_sim(before, 'Ben')}, but Pearson is {_sim(after, 'Ben')}: each prefers the films that the other "
-            "likes less. Ratings are all positive, so any two full rows point roughly the same way until they are centered."
+            f"Cosine is {_sim(before, 'Ben')}, but Pearson is {_sim(after, 'Ben')}: each prefers the films that the "
+            "other likes less. Ratings are all positive, so any two full rows point roughly the same way until they "
+            "are centered."
         ),
     ),
     "undefined": Guide(
@@ -93,9 +95,9 @@ GUIDES = {
         "Click Ana's cell for Titanic, type 5 and press Enter.",
         ((0, 2), 5),
         lambda before, after: (
-            f"It went from {_sim(before, 'Ben')} straight to {_sim(after, 'Ben')}. A similarity of 0 is a finding: these two "
-            f"are unrelated. Undefined means that we cannot tell, so {_predicted(before)} was only a fallback, Ana's own "
-            f"mean. Now Ben is consulted, and the prediction is {_predicted(after)}."
+            f"It went from {_sim(before, 'Ben')} straight to {_sim(after, 'Ben')}. A similarity of 0 is a finding: "
+            f"these two are unrelated. Undefined means that we cannot tell, so {_predicted(before)} was only a "
+            f"fallback, Ana's own mean. Now Ben is consulted, and the prediction is {_predicted(after)}."
         ),
     ),
     "harsh": Guide(
@@ -108,8 +110,9 @@ GUIDES = {
         "Choose Pearson.",
         ("knn.similarity.measure", "pearson"),
         lambda before, after: (
-            f"Cosine preferred Chloe, {_sim(before, 'Chloe')} to {_sim(before, 'Ben')}. Pearson subtracts each one's mean, "
-            f"and then Ben's ups and downs are exactly Ana's: {_sim(after, 'Ben')}, against {_sim(after, 'Chloe')} for Chloe."
+            f"Cosine preferred Chloe, {_sim(before, 'Chloe')} to {_sim(before, 'Ben')}. Pearson subtracts each one's "
+            f"mean, and then Ben's ups and downs are exactly Ana's: {_sim(after, 'Ben')}, against "
+            f"{_sim(after, 'Chloe')} for Chloe."
         ),
     ),
     "off_scale": Guide(
@@ -123,7 +126,8 @@ GUIDES = {
         ((1, 3), 5),
         lambda before, after: (
             f"Ben's 5 is {fixed(_why(after).terms['what'])} above his mean. Added to Ana's mean, that gives "
-            f"{_predicted(after)}. The formula knows nothing of the scale, so the app shows 5, and ranks by the unclipped value."
+            f"{_predicted(after)}. The formula knows nothing of the scale, so the app shows 5, and ranks by the "
+            "unclipped value."
         ),
     ),
     "popular": Guide(
@@ -142,8 +146,9 @@ GUIDES = {
         "Switch on “Discount importance”.",
         ("knn.similarity.importance", "ratings"),
         lambda before, after: (
-            f"All five rated Titanic and Avatar, so these weigh ln(5/5) = 0. Ben's cosine fell from {_sim(before, 'Ben')} to "
-            f"{_sim(after, 'Ben')}. Chloe's rests on Stalker, and is {_sim(after, 'Chloe')}. {_moved(before, after)}"
+            "All five rated Titanic and Avatar, so these weigh ln(5/5) = 0. Ben's cosine fell from "
+            f"{_sim(before, 'Ben')} to {_sim(after, 'Ben')}. Chloe's rests on Stalker, and is {_sim(after, 'Chloe')}. "
+            f"{_moved(before, after)}"
         ),
     ),
     "sparse": Guide(
@@ -156,8 +161,8 @@ GUIDES = {
         "Choose Cosine.",
         ("knn.similarity.measure", "cosine"),
         lambda before, after: (
-            f"One rating, less its own mean, is 0, so Pearson was {_sim(before, 'Ben')}. Cosine subtracts nothing, and can "
-            f"use the bare fact that both liked Alien: Ben's is {_sim(after, 'Ben')}. {_moved(before, after)}"
+            f"One rating, less its own mean, is 0, so Pearson was {_sim(before, 'Ben')}. Cosine subtracts nothing, "
+            f"and can use the bare fact that both liked Alien: Ben's is {_sim(after, 'Ben')}. {_moved(before, after)}"
         ),
     ),
     "genre": Guide(
@@ -175,8 +180,9 @@ GUIDES = {
         "Under “Based on”, choose Items.",
         ("knn.by", "item"),
         lambda before, after: (
-            f"Alien's similarity to Amélie is {_sim(after, 'Amélie', 'Alien')}, and to Dune {_sim(after, 'Dune', 'Alien')}. "
-            "The method never sees a genre. Two items are similar when the same people like them."
+            f"Alien's similarity to Amélie is {_sim(after, 'Amélie', 'Alien')}, and to Dune "
+            f"{_sim(after, 'Dune', 'Alien')}. The method never sees a genre. Two items are similar when the same "
+            "people like them."
         ),
     ),
 }

@@ -25,6 +25,8 @@ def _apply(session: Session, event: dict[str, Any]) -> None:
     match event["type"]:
         case "stored":
             session.stored[event["name"]] = event["text"]
+        case "press":  # the first of these buttons that can be pressed
+            next((session.buttons[key] for key in event["buttons"] if key in session.buttons), lambda: None)()
         case "undo":
             session.undo()
         case "redo":

@@ -67,7 +67,7 @@ def textbooks() -> dict[str, Textbook]:
 def example_ratings(name: str) -> Ratings:
     if name == "film_club":
         return _ratings(_read("film_club.json"))
-    return busy_slice(movielens(), users=12, items=8) if name == "movielens" else textbooks()[name].ratings
+    return busy_slice(movielens(), users=10, items=8) if name == "movielens" else textbooks()[name].ratings
 
 
 @cache

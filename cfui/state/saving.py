@@ -99,7 +99,7 @@ def _document(lesson: Lesson) -> dict[str, Any]:
 
 def _build(kind: type[Settings], values: dict[str, Any], **parts: Any) -> Settings:
     """Every setting must be present: a default may have changed since the lesson was saved."""
-    return kind(**{field.name: values[field.name] for field in fields(kind)} | parts)  # type: ignore[arg-type]
+    return kind(**{field.name: values[field.name] for field in fields(kind)} | parts)
 
 
 def _lesson(saved: dict[str, Any]) -> Lesson:

@@ -36,7 +36,9 @@ class Session:
     next_page: str | None = None
     acknowledged: int = 0  # the number of the last browser event that was applied
     actions: list[Callable[[], None]] = field(default_factory=list)  # buttons that were pressed
+    buttons: dict[str, Callable[[], None]] = field(default_factory=dict)  # the enabled ones, for the keyboard
     bindings: dict[str, tuple[Any, Callable[[Any], None]]] = field(default_factory=dict)  # widget → shown, write
+    widget_keys: dict[str, str] = field(default_factory=dict)
     stored: dict[str, str] = field(default_factory=dict)  # what the browser's storage answered
     storage_key: str = ""  # under which the browser keeps a lesson that is too large for a link
     restoring: bool = False

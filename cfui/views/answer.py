@@ -7,6 +7,7 @@ import streamlit as st
 
 from cfcore.knn_explanation import NeighborExplanation
 from cfcore.model import Explanation, Model
+from cfcore.scale import clipped
 from cfui import controls, markup, palette
 from cfui.charts.terms import waterfall
 from cfui.numbers import exact, fixed
@@ -20,8 +21,7 @@ Fit = Callable[[Lesson], Model[Explanation]]
 
 def card(session: Session, model: Model[Explanation], why: Explanation, refit: Fit | None = None) -> None:
     """`refit` gives the same page's model for another lesson, to show what the last change did."""
-    lesson, (low, high) = session.lesson, model.ratings.scale
-    shown = min(max(why.prediction, low), high)
+    lesson, shown = session.lesson, clipped(why.prediction, model.ratings.scale)
     parts: list[object] = [markup.tag("span", fixed(shown), css="cf-prediction")]
     parts.append("=" if fixed(shown) == fixed(why.prediction) else f"clipped from {fixed(why.prediction)} =")
     for n, (term, value) in enumerate(why.terms.items()):
@@ -60,9 +60,8 @@ def _what_changed(session: Session, why: Explanation, refit: Fit) -> list[str]:
     earlier = session.earlier
     if earlier is None or earlier.names != session.lesson.names or not len(earlier.ratings):
         return []
-    model = refit(earlier)
-    old, (low, high) = model.explain(*earlier.names), model.ratings.scale
-    shown = min(max(old.prediction, low), high)
+    old = refit(earlier).explain(*earlier.names)
+    shown = clipped(old.prediction, earlier.ratings.scale)
     was = fixed(shown) + ("" if fixed(shown) == fixed(old.prediction) else f" (unclipped {fixed(old.prediction)})")
     text = (
         "Your last change did not move it."
@@ -97,7 +96,7 @@ def steps(worked: Sequence[Step]) -> None:
             waiting.append(markup.table(step.table.header, step.table.rows, step.table.marks))
         if step.formulas:
             st.html(markup.join(*waiting))
-            st.latex(r"\begin{aligned} &" + r" \\[0.4em] &".join(step.formulas) + r"\end{aligned}")
+            st.latex(r" \\ ".join(step.formulas))
             waiting = []
     if waiting:
         st.html(markup.join(*waiting))

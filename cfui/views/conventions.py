@@ -4,6 +4,7 @@ import streamlit as st
 
 from cfcore import CONVENTIONS, KNN
 from cfcore.knn import KNNModel
+from cfcore.scale import clipped
 from cfui import controls, markup
 from cfui.numbers import fixed
 from cfui.state.examples import textbooks, with_check
@@ -39,7 +40,8 @@ def table(lesson: Lesson) -> None:
         *([] if lesson.knn in CONVENTIONS.values() else [("Your settings", lesson.knn)]),
     ]:
         model = knn_model(spec, lesson.visible)
-        why, shown = model.explain(*lesson.names), fixed(model.predict(*([name] for name in lesson.names))[0])
+        why = model.explain(*lesson.names)
+        shown = fixed(clipped(why.prediction, model.ratings.scale))
         remarks = ["fallback"] * bool(why.fallback) + [f"unclipped {fixed(why.prediction)}"] * (
             shown != fixed(why.prediction)
         )

@@ -62,7 +62,8 @@ def toolbar(session: Session) -> None:
     source = f"From {book.source}." if book else CREDIT * (lesson.example == "movielens")
     st.html(
         markup.caption(
-            f"Users: {users}. Items: {items}. Ratings: {count:,}. Blanks to predict: {users * items - count:,}. {source}"
+            f"Users: {users}. Items: {items}. Ratings: {count:,}. Blanks to predict: {users * items - count:,}. "
+            f"{source}"
         )
     )
 

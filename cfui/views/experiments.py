@@ -9,7 +9,7 @@ import streamlit as st
 from cfcore import MF, Moment
 from cfcore.experiments import valley_floor
 from cfui import controls, markup, palette
-from cfui.charts.lines import lines
+from cfui.charts.lines import Numbers, lines
 from cfui.charts.plane import Kind, Plane
 from cfui.numbers import fixed
 from cfui.state.edits import hold_out_at_random
@@ -90,7 +90,8 @@ def overfitting(session: Session) -> None:
     if not lesson.held_out and not lesson.recipe:
         st.html(
             markup.notice(
-                "A model can only be judged on ratings that it has not seen. Hide some, and see how well it predicts them."
+                "A model can only be judged on ratings that it has not seen. Hide some, and see how well it predicts "
+                "them."
             )
         )
         return
@@ -98,7 +99,7 @@ def overfitting(session: Session) -> None:
     steps = sorted(replay.checkpoints)
     counts, penalties = sorted({*FACTOR_COUNTS, spec.factors}), sorted({*PENALTIES, spec.reg})
     by_seed = replace(lesson, start=None, rotation=0)  # P and Q set by hand fit only one K
-    sweeps = [
+    sweeps: list[tuple[str, str, Numbers, list[dict[str, float]]]] = [
         (unit_of(lesson).title(), "count", steps, [errors_of(lesson, replay.model_at(Moment(step))) for step in steps]),
         ("K", "count", counts, [_final_errors(by_seed, replace(spec, factors=count)) for count in counts]),
         ("λ", "sqrt", penalties, [_final_errors(lesson, replace(spec, reg=reg)) for reg in penalties]),
@@ -111,7 +112,8 @@ def overfitting(session: Session) -> None:
             )
     truth = " “Truth” compares every unseen cell with the noise-free value that generated it." * bool(lesson.recipe)
     st.caption(
-        f"Hidden from the factor methods: {len(lesson.held_out)}. Predictions are clipped; a gap is a run that diverged.{truth}"
+        f"Hidden from the factor methods: {len(lesson.held_out)}. Predictions are clipped; a gap is a run that "
+        f"diverged.{truth}"
     )
 
 
@@ -140,10 +142,13 @@ def svd_plus_plus(session: Session) -> None:
         for item, tip, tail in zip(why.pulling_items, tips, [why.p @ view, *tips], strict=False):
             plane.point(PULL, lesson.ratings.items[item], tip, tail, labeled=False)
         plane.point(SUM, "zᵤ", why.z @ view, origin)
-        plane.point(TARGET, lesson.names[1], why.q @ view, origin, below=True)
+        plane.point(TARGET, lesson.names[1], why.q @ view, origin)
         with place:
             plane.show(METHODS[form][0], (OWN, PULL, SUM, TARGET), "Direction" if lesson.sgd.factors > 2 else "Factor")
-            sums = f"pᵤ · qᵢ = {fixed(why.p @ why.q)}, the pull adds {fixed(why.pull_effects.sum())}, and zᵤ · qᵢ = {fixed(why.terms['what'])}."
+            sums = (
+                f"pᵤ · qᵢ = {fixed(float(why.p @ why.q))}, the pull adds {fixed(why.pull_effects.sum())}, and zᵤ · qᵢ "
+                f"= {fixed(why.terms['what'])}."
+            )
             st.html(markup.caption(replay.divergence or f"{METHODS[form][1]} After {moment.step} epochs, {sums}"))
             in_use = lesson.solver == "sgd" and lesson.sgd.implicit == form
             controls.button(

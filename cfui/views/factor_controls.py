@@ -29,8 +29,10 @@ def switches(session: Session) -> None:
     lesson, (objective, sgd, experiments) = session.lesson, st.columns(3)
     with objective:
         controls.setting(session, "sgd.penalty", explained=True)
-        look = {"value": None, "placeholder": "The same as λ", "disabled": lesson.sgd.biases != "learned"}
-        controls.setting(session, "sgd.reg_bias", explained=True, **look)
+        unused = lesson.sgd.biases != "learned"
+        controls.setting(
+            session, "sgd.reg_bias", explained=True, value=None, placeholder="The same as λ", disabled=unused
+        )
     with sgd:
         controls.setting(session, "sgd.order", explained=True)
     with experiments:
@@ -67,9 +69,9 @@ def transport(session: Session, replay: Replay, moment: Moment) -> None:
     at_start = moment == Moment(0)
     stuck = moment == replay.end and (bool(replay.divergence) or moment.step == stepping.longest_run(lesson))
     controls.button(session, "Start", partial(replace, moment=Moment(0)), key="step_start", disabled=at_start)
-    controls.button(session, "◂ Back", partial(stepping.step, direction=-1), key="step_back", disabled=at_start)
+    controls.button(session, "← Back", partial(stepping.step, direction=-1), key="step_back", disabled=at_start)
     controls.button(
-        session, "Forward ▸", partial(stepping.step, direction=1), key="step_forward", type="primary", disabled=stuck
+        session, "Forward →", partial(stepping.step, direction=1), key="step_forward", type="primary", disabled=stuck
     )
     controls.button(session, "End", partial(replace, moment=None), key="step_end", disabled=moment == replay.end)
     strides, stride = stepping.STRIDES[lesson.solver], stepping.stride_of(lesson)

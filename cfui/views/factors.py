@@ -38,8 +38,14 @@ def status(lesson: Lesson, replay: Replay, moment: Moment, model: MFModel) -> st
     unit, loss, users = unit_of(lesson), replay.training.loss(model.factors), len(lesson.ratings.users)
     place = f"After {unit} {moment.step} of {lesson.mf.steps}" if moment.step else "At the start"
     if moment.update:
-        done = f"{moment.update} of {replay.updates_per_step} {'rows solved' if lesson.solver == 'als' else 'ratings read'}"
-        place = f"In {unit} {moment.step + 1}, {'all users solved' if lesson.solver == 'als' and moment.update == users else done}"
+        done = (
+            f"{moment.update} of {replay.updates_per_step} "
+            f"{'rows solved' if lesson.solver == 'als' else 'ratings read'}"
+        )
+        place = (
+            f"In {unit} {moment.step + 1}, "
+            f"{'all users solved' if lesson.solver == 'als' and moment.update == users else done}"
+        )
     return f"{place}: J = {fixed(loss.objective)} = error {fixed(loss.error)} + penalty {fixed(loss.penalty)}"
 
 
@@ -68,13 +74,13 @@ def factor_tables(session: Session, model: MFModel, update: Solve | Update | Non
     sides = ("P", model.ratings.users, model.P, lit.any(axis=1)), ("Q", model.ratings.items, model.Q, lit.any(axis=0))
     for (name, names, values, used), place in zip(sides, st.columns(2), strict=True):
         frozen = isinstance(update, Solve) and update.side == {"P": "item", "Q": "user"}[name]
-        marks = matrices.marks({"lit": np.repeat(used[:, None], len(columns), axis=1)})
+        marks = matrices.marks({"lit": np.outer(used, np.ones(len(columns), dtype=bool))})
         cells = Cells(
             names, columns, matrices.texts(values, fixed), marks, values / largest, corner=f"{name}{' ❄' * frozen}"
         )
         with place:
             grid(session, name, f"The factors {name}", cells, name if controls.shows(session, "editing") else None)
-    hint = "❄ is frozen in this step. " * isinstance(update, Solve)
+    hint = "❄ is frozen. " * isinstance(update, Solve)
     if lesson.start:
         by_seed = replay_of(replace(lesson, start=None))
         scores = f"Your P and Q score J = {fixed(replay_of(lesson).losses[0].objective)}. "
@@ -85,7 +91,7 @@ def factor_tables(session: Session, model: MFModel, update: Solve | Update | Non
         )
         controls.button(session, "Back to the random start", partial(replace, start=None), key="random_start")
     elif controls.shows(session, "editing"):
-        st.html(markup.caption(hint, "Type over any number to start from your own P and Q."))
+        st.html(markup.caption(hint, "Type over a number to set your own start."))
 
 
 def factor_map(lesson: Lesson, replay: Replay, model: MFModel, height: int) -> None:
@@ -94,9 +100,7 @@ def factor_map(lesson: Lesson, replay: Replay, model: MFModel, height: int) -> N
     sides = (USERS, model.ratings.users, model.P, lesson.cell[0]), (ITEMS, model.ratings.items, model.Q, lesson.cell[1])
     for kind, names, vectors, selected in sides:
         for n, (name, point) in enumerate(zip(names, vectors @ view, strict=True)):
-            plane.point(
-                kind, name, point, np.zeros(2) if n == selected else None, few or n == selected, below=kind == ITEMS
-            )
+            plane.point(kind, name, point, np.zeros(2) if n == selected else None, few or n == selected)
     projected = model.spec.factors > 2
     plane.show(
         f"Users and items{', projected' * projected}", (USERS, ITEMS), "Direction" if projected else "Factor", height
@@ -130,8 +134,8 @@ def this_step(replay: Replay, moment: Moment, update: Solve | Update | None) -> 
         for contour in bowl.contours:
             plane.curve(contour)
         plane.point(BEFORE, "before", bowl.start)
-        plane.point(JUMP, "ALS jumps here", bowl.minimum, bowl.start, below=True)
-        plane.point(NUDGE, "one SGD step", bowl.sgd_step, bowl.start, below=True)
+        plane.point(JUMP, "ALS jumps here", bowl.minimum, bowl.start)
+        plane.point(NUDGE, "one SGD step", bowl.sgd_step, bowl.start)
         plane.show("J for this row, with all else frozen", (BEFORE, JUMP, NUDGE))
         st.caption(
             "Each ring is one height of J. ALS jumps to the bottom. SGD follows one rating, so it may even climb."
@@ -150,5 +154,9 @@ def play(lesson: Lesson, replay: Replay) -> None:
     figure = _animation(replay, dimensions, unit_of(lesson))
     with st.container(key="player"):
         st.plotly_chart(
-            figure, height=470, key=f"play_{id(figure)}", config={"displaylogo": False}, alt="The run, animated"
+            figure,
+            height=470,
+            key=f"play_{id(figure)}",
+            config={"displaylogo": False, "modeBarButtons": [["toImage"]]},
+            alt="The run, animated",
         )

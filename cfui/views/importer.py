@@ -74,7 +74,10 @@ def _outcome(session: Session, draft: Draft, seen: Preview, name: str) -> None:
                 )
         return
     (users, items), (low, high) = ratings.shape, ratings.scale
-    summary = f"Understood: {len(ratings):,} ratings by {users:,} users of {items:,} items, on a scale of {exact(low)} to {exact(high)}."
+    summary = (
+        f"Understood: {len(ratings):,} ratings by {users:,} users of {items:,} items, on a scale of {exact(low)} to "
+        f"{exact(high)}."
+    )
     st.html(
         markup.join(markup.notice(summary, kind="good"), _corner(ratings), *map(markup.caption, ratings.notes[:12]))
     )
@@ -175,12 +178,16 @@ def large_import(session: Session) -> None:
             st.html(
                 markup.tag(
                     "p",
-                    f"Uploads are not stored. To use all of {name} again, import the file again. The matrix here is kept.",
+                    f"Uploads are not stored. To use all of {name} again, import the file again. The matrix here is "
+                    "kept.",
                 )
             )
             controls.button(session, "Dismiss", partial(replace, upload=None), key="dismiss_upload")
             return
-        text = f"{name} has {len(dataset.users):,} users and {len(dataset.items):,} items. The lesson pages take a slice of up to "
+        text = (
+            f"{name} has {len(dataset.users):,} users and {len(dataset.items):,} items. The lesson pages take a slice "
+            "of up to "
+        )
         st.html(
             markup.tag(
                 "p",

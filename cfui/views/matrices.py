@@ -16,7 +16,7 @@ from cfui.state.session import Session
 KINDS = {
     "known": "known",
     "predicted": "predicted",
-    "clipped": "clipped (unclipped below)",
+    "clipped": "clipped (unclipped)",
     "fallback": "fallback",
     "withheld": "hidden from the method",
 }
@@ -105,7 +105,7 @@ def model_grid(
     )
     notes = np.where(guessed & rated, "r " + np.array(ratings, dtype=object), "")
     for row, column in np.argwhere(masks["clipped"]):
-        notes[row, column] = f"{fixed(values[row, column])} {notes[row, column]}".strip().replace(" r", ", r")
+        notes[row, column] = f"({fixed(values[row, column])}) {notes[row, column]}".strip()
     cells = Cells(
         lesson.ratings.users,
         lesson.ratings.items,

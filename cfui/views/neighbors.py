@@ -87,7 +87,7 @@ def one_pair(session: Session, model: KNNModel, why: NeighborExplanation) -> Non
         if len(pair.shared):
             charts.pair_scatter(pair)
         if beta := similarity.significance:
-            overlaps = np.arange(max(int(beta), len(pair.shared)) + 3)
+            overlaps = range(max(int(beta), len(pair.shared)) + 3)
             curve = {"factor": (overlaps, [similarity.factor(overlap) for overlap in overlaps])}
             lines("The discount min(n, β)/β", "Overlap n", "Factor", curve, (len(pair.shared), pair.factor), height=220)
         if similarity.importance and len(pair.shared):

@@ -23,6 +23,7 @@ TOP = 3
 class Filled:
     label: str
     model: Model[Explanation]
+    why: Explanation  # of the selected cell
     values: Matrix  # unclipped
     fallback: Mask
 
@@ -60,10 +61,9 @@ def filled_matrix(session: Session, side: str) -> Filled | None:
     if isinstance(spec, MF) and lesson.blanks_as_zeros:
         st.html(markup.notice("Blanks are being treated as ratings of 0, as set on the Factors page."))
     estimates = matrices.model_grid(session, side, f"Filled in by {label}", model, fill=True)
-    answer.card(
-        session, model, model.explain(*lesson.names), lambda earlier: model_of(earlier, spec_of(earlier, method))
-    )
-    return Filled(label, model, *estimates)
+    why = model.explain(*lesson.names)
+    answer.card(session, model, why, lambda earlier: model_of(earlier, spec_of(earlier, method)))
+    return Filled(label, model, why, *estimates)
 
 
 def _gaps(session: Session, first: Filled, second: Filled) -> Matrix:
@@ -103,7 +103,8 @@ def top_items(session: Session, first: Filled, second: Filled) -> None:
 
     def listed(filled: Filled, row: int) -> str:
         entries = [
-            f"{ratings.items[column]} ({fixed(filled.values[row, column])}{', fallback' * bool(filled.fallback[row, column])})"
+            f"{ratings.items[column]} "
+            f"({fixed(filled.values[row, column])}{', fallback' * bool(filled.fallback[row, column])})"
             for column in best(filled, row)
         ]
         return " › ".join(entries) or "has rated everything"

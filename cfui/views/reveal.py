@@ -44,7 +44,10 @@ def buttons(session: Session) -> None:
     page, count, stages = session.page, _count(session), STAGES[session.page]
 
     def move(lesson: Lesson, by: int) -> Lesson:
-        return replace(lesson, projector=replace(lesson.projector, page=page, revealed=max(count + by, 0)))
+        return replace(
+            lesson,
+            projector=replace(lesson.projector, page=page, revealed=min(max(_count(session) + by, 0), len(stages))),
+        )
 
     label = f"Reveal {stages[count]}" if count < len(stages) else "All revealed"
     controls.button(session, "Hide", lambda lesson: move(lesson, -1), key="conceal", disabled=not count)

@@ -28,7 +28,8 @@ def _projector(session: Session) -> None:
         lambda lesson, on: put(put(lesson, "projector.on", on), "projector.revealed", 0),
     )
     st.caption(
-        "Large type, with answers hidden until you reveal them. → or a clicker reveals and steps; ← goes back. The link keeps this view."
+        "Large type, with answers hidden until you reveal them. → or a clicker reveals and steps; ← goes back. The "
+        "link keeps this view."
     )
     key = controls.bind(
         session,

@@ -113,9 +113,10 @@ def double_count(why: NeighborExplanation, ratings: Ratings, names: tuple[str, s
     quality, term, symbol = ("item's appeal", "β_i", "βᵢ") if by_user else ("user's generosity", "β_u", "βᵤ")
     deviation = f"{words.rating_text} − {words.mean_text}"
     text = (
-        f"It is in {symbol} = {cell(why.terms[term])}, and again in each deviation {deviation}. Measured from the peers' "
-        f"baselines, which leave it out, what would be {cell(residual.terms['what'])}, not {cell(why.terms['what'])}. "
-        f"The second count therefore adds {cell(why.prediction - residual.prediction)} here."
+        f"It is in {symbol} = {cell(why.terms[term])}, and again in each deviation {deviation}. Measured from the "
+        f"peers' baselines, which leave it out, the term “what” would be {cell(residual.terms['what'])}, not "
+        f"{cell(why.terms['what'])}. The second count therefore adds {cell(why.prediction - residual.prediction)} "
+        "here."
     )
     rows = [
         ("Lecture", f"μ + βᵤ + βᵢ + avg({deviation})", "twice", fixed(why.prediction)),

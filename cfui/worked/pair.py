@@ -66,8 +66,9 @@ def _importance(spec: KNN, pair: PairWorking) -> Step:
     )
     if similarity.importance == "ratings" and similarity.measure != "cosine":
         text += (
-            f" Careful: weighing the ratings before centering does not silence a popular {words.column}. It becomes a low "
-            "value that both share, and that inflates their similarity. Weighing the deviations, or cosine, avoids this."
+            f"Careful: weighing the ratings before centering does not silence a popular {words.column}. It becomes a "
+            "low value that both share, and that inflates their similarity. Weighing the deviations, or cosine, "
+            "avoids this."
         )
     columns = {
         words.column.title(): pair.shared_names,
@@ -94,11 +95,11 @@ def _centering_text(spec: KNN, pair: PairWorking) -> str:
 def _table(spec: KNN, pair: PairWorking) -> Table | None:
     columns: dict[str, Sequence[str]] = {BY[spec.by].column.title(): pair.shared_names}
     for letter, side in ("x", pair.own), ("y", pair.other):
-        columns[f"{letter}: {side.name}"] = [brief(rating) for rating in side.ratings]
+        columns[f"{side.name} ({letter})"] = [brief(rating) for rating in side.ratings]
         if spec.similarity.importance == "ratings":
-            columns[f"{letter}: times w"] = [cell(value) for value in side.data]
+            columns[f"Times w ({letter})"] = [cell(value) for value in side.data]
         if spec.similarity.measure != "cosine":
-            columns[f"{letter}: less"] = [cell(value) for value in side.centers]
+            columns[f"Center ({letter})"] = [cell(value) for value in side.centers]
         columns[letter] = [cell(value) for value in side.centered]
     columns["x · y"] = [cell(value) for value in pair.products]
     return columns_table(columns, [cell(pair.dot)]) if len(pair.shared) else None

@@ -5,6 +5,7 @@ from cfcore.baseline import BaselineExplanation
 from cfcore.knn_explanation import NeighborExplanation
 from cfcore.mf import FactorExplanation
 from cfcore.model import Explanation
+from cfcore.scale import clipped
 from cfui.numbers import exact, fixed
 from cfui.worked.baseline import baseline_steps
 from cfui.worked.factors import factor_steps
@@ -34,7 +35,7 @@ def _adding_up(why: Explanation, ratings: Ratings) -> Step:
         rf"\mathbf{{{num(why.prediction)}}}",
     )
     low, high = ratings.scale
-    shown = min(max(why.prediction, low), high)
+    shown = clipped(why.prediction, ratings.scale)
     text = f"To two decimals, that is {fixed(shown)}."
     if fixed(shown) != fixed(why.prediction):
         text = f"That is outside the scale, {exact(low)} to {exact(high)}, so it is shown as {fixed(shown)}."

@@ -41,7 +41,10 @@ def solve_steps(solve: Solve, spec: MF, ratings: Ratings) -> list[Step]:
     text = f"Only the rows of {Q} that go with this {solve.side}'s ratings take part."
     if spec.biases == "learned":
         text += " The bias is one more factor, whose partner is always 1. It is the last entry below."
-    penalty = f"The diagonal gains {listing([brief(value) for value in solve.reg], 12) if np.ptp(solve.reg) else brief(solve.reg[0])}."
+    penalty = (
+        "The diagonal gains "
+        f"{listing([brief(value) for value in solve.reg], 12) if np.ptp(solve.reg) else brief(solve.reg[0])}."
+    )
     gram, moment = rf"{Q}^\top {Q} + \lambda I", rf"{Q}^\top r"
     system = rf"{equation(gram, matrix(solve.gram))},\qquad {equation(moment, matrix(solve.moment[:, None]))}"
     gradient = rf"\partial J / \partial {p} = -2 {Q}^\top (r - {Q}\,{p}) + 2 \lambda {p}"
@@ -51,18 +54,18 @@ def solve_steps(solve: Solve, spec: MF, ratings: Ratings) -> list[Step]:
         Step(
             "Solve them",
             "" if solve.unique else "The system is singular: the solution is not unique. ALS takes the shortest one.",
-            formulas=[
-                rf"{equation(p, f'({gram})^{{-1}} {moment}', vector(solve.after))},\quad \text{{was }} {vector(solve.before)}"
-            ],
+            formulas=[_now(f"{p} = ({gram})^{{-1}} {moment}", solve.after, solve.before)],
         ),
         Step(
             "The gradient is now 0",
             f"No other value does better while {Q} stays as it is.",
-            formulas=[
-                rf"{equation(gradient, vector(solve.gradient(solve.after)))},\quad \text{{was }} {vector(solve.gradient(solve.before))}"
-            ],
+            formulas=[_now(gradient, solve.gradient(solve.after), solve.gradient(solve.before))],
         ),
     ]
+
+
+def _now(symbols: str, value: Vector, earlier: Vector) -> str:
+    return rf"{symbols} = {vector(value)},\quad \text{{was }} {vector(earlier)}"
 
 
 def update_steps(update: Update, spec: MF, ratings: Ratings) -> list[Step]:

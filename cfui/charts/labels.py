@@ -1,0 +1,26 @@
+"""Puts each label on a side of its point where it hides little."""
+
+import numpy as np
+
+from cfcore.arrays import Matrix
+
+LETTER, LINE, DOT = 6.2, 13, 11  # sizes in pixels
+SIDES = np.array([(0, -1), (1, 0), (-1, 0), (0, 1), (1, -1), (-1, 1), (1, 1), (-1, -1), (0, -2), (0, 2)])
+
+
+def label_offsets(pixels: Matrix, labels: list[str], width: float) -> Matrix:
+    """How far each label's center is from its point, in pixels. The first labels have the first choice."""
+    offsets, count = np.zeros_like(pixels), len(pixels)
+    centers, sizes = np.vstack([pixels, pixels]), np.zeros((2 * count, 2))  # the dots, then their labels
+    sizes[:count] = DOT
+    for n, label in enumerate(labels):
+        if label:
+            size = np.array([LETTER * len(label), LINE])
+            options = pixels[n] + SIDES * (size + DOT) / 2
+            overlaps = np.maximum((size + sizes) / 2 - np.abs(options[:, None] - centers), 0).prod(axis=2) @ (
+                sizes[:, 0] > 0
+            )
+            outside = np.maximum(np.abs(options[:, 0] - width / 2) + size[0] / 2 - width / 2 - 24, 0) * LINE
+            best = options[np.argmin(overlaps + outside + np.arange(len(SIDES)))]
+            offsets[n], centers[count + n], sizes[count + n] = best - pixels[n], best, size
+    return offsets
