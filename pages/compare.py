@@ -1,3 +1,32 @@
+"""Methods against each other, on ratings that they have not seen."""
+
+from functools import partial
+
+import streamlit as st
+
+from cfui import controls
+from cfui.compare import setup, tabs
+from cfui.compare.page_state import state_of
+from cfui.compare.sources import choose_source, stop_with
+from cfui.compare.state import Comparison
 from cfui.page import open_page
 
-open_page("Compare", "")
+session = open_page("Compare", "Which method best predicts ratings that it has not seen?")
+state = state_of("comparison", Comparison)
+
+with controls.row("controls"):
+    source = choose_source(session, state)
+    if len(source.ratings) < 2:
+        stop_with("A comparison takes at least two ratings: one to learn from, and one to test on.")
+    setup.split(session, state, source.ratings)
+    with st.container(width=560):
+        st.html(source.caption)
+
+views = {
+    "Methods": tabs.methods,
+    "Questions": tabs.questions,
+    "Sweep a setting": tabs.sweep,
+    "By number of ratings": tabs.by_count,
+    "Protocol": tabs.protocol,
+}
+controls.tabs(session, {label: partial(view, session, state, source.ratings) for label, view in views.items()})

@@ -1,0 +1,57 @@
+"""State that belongs to one visitor's Compare or Recommend page. It survives a page switch, but is in no link."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from cfui import controls
+from cfui.state.lesson import Lesson
+from cfui.state.session import Session
+
+State = TypeVar("State")
+
+
+def state_of(key: str, make: Callable[[], State]) -> State:
+    if key not in st.session_state:
+        st.session_state[key] = make()
+    state: State = st.session_state[key]
+    return state
+
+
+def resend_values(session: Session) -> None:
+    """For a run that the visitor did not cause. Call it before the page's widgets are drawn.
+
+    Streamlit sends a widget's value only in the run that sets it. If another run follows before the browser has drawn
+    the widget, it shows its default, and the next click sends that back as the visitor's choice.
+    """
+    for key in session.bindings:
+        if key.startswith(session.page.lower()) and key in st.session_state:
+            st.session_state[key] = st.session_state[key]
+
+
+def calling(act: Callable[[Any], object]) -> controls.Write:
+    """For a control whose value goes to `act`, and leaves the lesson as it is."""
+
+    def write(lesson: Lesson, value: Any) -> Lesson:
+        act(value)
+        return lesson
+
+    return write
+
+
+def setting(state: object, name: str) -> controls.Write:
+    return calling(lambda value: setattr(state, name, value))
+
+
+def bind(session: Session, state: object, name: str) -> str:
+    """The key for a widget that shows and sets one field of the state, such as "compare_seed"."""
+    return controls.bind(session, f"{session.page.lower()}_{name}", getattr(state, name), setting(state, name))
+
+
+def select(session: Session, state: object, name: str, label: str, options: dict[Any, str], **look: Any) -> None:
+    """A select box for one field. A value that is no longer on offer gives way to the first option."""
+    if getattr(state, name) not in options:
+        setattr(state, name, next(iter(options)))
+    key, look = f"{session.page.lower()}_{name}", {"filter_mode": None, **look}
+    controls.choose(session, st.selectbox, label, key, options, getattr(state, name), setting(state, name), **look)

@@ -1,0 +1,74 @@
+"""The controls of the Compare page: the split, and the methods with their settings."""
+
+from functools import partial
+from operator import attrgetter
+from typing import Any
+
+import streamlit as st
+
+from cfcore import KNN, Ratings
+from cfcore.splits import LEAVE_ONE_OUT
+from cfui import controls
+from cfui.compare import page_state
+from cfui.compare.limits import MOST_LEFT_OUT
+from cfui.compare.methods import STANDARD, dials
+from cfui.compare.state import Comparison
+from cfui.glossary import tooltip
+from cfui.state.lesson import put
+from cfui.state.session import Session
+from cfui.state.settings import SETTINGS
+
+MOST_FOLDS = 10
+_SWITCHES = ("similarity.measure", "similarity.norms", "formula", "peers", "negatives", "baseline.method")
+_IMPORTANCE = {None: "Off", "ratings": "On ratings", "deviations": "On deviations"}
+
+
+def split(session: Session, state: Comparison, ratings: Ratings) -> None:
+    kinds = {"folds": "k-fold", "holdout": "Hold-out"}
+    if len(ratings) <= MOST_LEFT_OUT:
+        kinds[LEAVE_ONE_OUT] = "Leave-one-out"
+    hint = f"{tooltip('cross-validation')} Leave-one-out is offered for up to {MOST_LEFT_OUT} ratings."
+    page_state.select(session, state, "split_kind", "Split", kinds, width=160, help=hint)
+    if state.split_kind == "folds":
+        st.number_input("Folds", 2, MOST_FOLDS, key=page_state.bind(session, state, "folds"), width=125)
+    elif state.split_kind == "holdout":
+        key = page_state.bind(session, state, "held_out_percent")
+        st.number_input("Held out (%)", 5, 50, step=5, key=key, width=125)
+    st.number_input("Seed", 0, 99_999, key=page_state.bind(session, state, "seed"), width=125)
+
+
+def methods(session: Session, state: Comparison) -> None:
+    key = page_state.bind(session, state, "chosen")
+    st.pills("Methods", list(state.methods(session.lesson)), selection_mode="multi", key=key, wrap=True)
+    with controls.row():
+        editable = {name: name for name, spec in state.specs.items() if dials(spec)}
+        page_state.select(session, state, "edited", "Settings of", editable, width=200)
+        name = state.edited
+        restore = partial(state.specs.update, {name: STANDARD[name]})
+        controls.action(session, "Reset", restore, key="reset_method", disabled=state.specs[name] == STANDARD[name])
+    with controls.row():
+        _settings(session, state, name)
+
+
+def _settings(session: Session, state: Comparison, name: str) -> None:
+    spec = state.specs[name]
+
+    def writer(path: str) -> controls.Write:
+        return page_state.calling(lambda value: state.specs.update({name: put(state.specs[name], path, value)}))
+
+    for path, dial in dials(spec).items():
+        kind, value = type(dial.bounds[2]), attrgetter(path)(spec)
+        least, most, step = map(kind, dial.bounds)
+        key = controls.bind(session, f"compare {name} {path}", None if value is None else kind(value), writer(path))
+        look: dict[str, Any] = {"value": None, "placeholder": "Off"} if path == "similarity.significance" else {}
+        look |= {} if kind is int else {"format": "%g"}
+        st.number_input(dial.label, least, most, step=step, key=key, help=tooltip(dial.term), width=195, **look)
+    if isinstance(spec, KNN):
+        entries = {path: SETTINGS[f"knn.{path}"] for path in _SWITCHES}
+        switches = {
+            path: (entry.label, {option: label for option, (label, _) in entry.options.items()})
+            for path, entry in entries.items()
+        } | {"similarity.importance": ("Discount importance", _IMPORTANCE)}
+        for path, (label, options) in switches.items():
+            key, look = f"compare {name} {path}", {"filter_mode": None, "width": 195}
+            controls.choose(session, st.selectbox, label, key, options, attrgetter(path)(spec), writer(path), **look)

@@ -1,0 +1,65 @@
+"""Which ratings a page works on: the bundled films, a large import, or the lesson's matrix."""
+
+from dataclasses import dataclass
+from typing import NoReturn, Protocol
+
+import streamlit as st
+
+from cfcore import Ratings
+from cfui import controls, markup
+from cfui.compare.page_state import setting
+from cfui.numbers import exact
+from cfui.state.movielens import CREDIT, movielens
+from cfui.state.session import Session
+
+KINDS = ("movielens", "import", "lesson")
+
+
+class HasSource(Protocol):
+    source: str | None  # None until the visitor chooses
+
+
+@dataclass(frozen=True)
+class Source:
+    kind: str
+    ratings: Ratings
+
+    @property
+    def noun(self) -> str:
+        return "film" if self.kind == "movielens" else "item"
+
+    @property
+    def caption(self) -> markup.Html:
+        (users, items), (low, high) = self.ratings.shape, self.ratings.scale
+        size = f"{counted(len(self.ratings), 'rating')} of {counted(items, self.noun)} by {counted(users, 'user')}"
+        return markup.caption(f"{size}, from {exact(low)} to {exact(high)}. ", CREDIT * (self.kind == "movielens"))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def choose_source(session: Session, state: HasSource) -> Source:
+    """The control. If the choice has no ratings, the page says so and ends there."""
+    lesson = session.lesson
+    options = {
+        "movielens": "MovieLens films",
+        "import": f"Import: {lesson.upload}",
+        "lesson": "Your matrix (Ratings page)",
+    }
+    if lesson.upload is None:
+        del options["import"]
+    kind = state.source if state.source in options else "import" if lesson.upload else "movielens"
+    key, look = f"{session.page.lower()}_source", {"filter_mode": None, "width": 235}
+    controls.choose(session, st.selectbox, "Data", key, options, kind, setting(state, "source"), **look)
+    ratings = movielens() if kind == "movielens" else lesson.ratings if kind == "lesson" else session.dataset
+    if ratings is None:
+        stop_with(f"Uploads are not stored. Import {lesson.upload} again on the Ratings page, or choose other data.")
+    if not len(ratings):
+        stop_with("There are no ratings yet. Enter or import some on the Ratings page, or choose other data.")
+    return Source(kind, ratings)
+
+
+def stop_with(reason: str) -> NoReturn:
+    st.html(markup.notice(reason), width="content")
+    st.stop()
