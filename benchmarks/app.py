@@ -27,7 +27,7 @@ new MutationObserver(() => {
         window.framing = null
         setTimeout(() => (window.painted = performance.now()))
     })
-}).observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ["d", "transform", "fill"] })
+}).observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ["d", "transform"] })
 """
 STILL = """() => document.querySelector('[data-test-script-state=notRunning]') && window.changed > (window.began ?? 0)
     && performance.now() - window.changed > 450"""

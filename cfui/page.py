@@ -44,7 +44,7 @@ def open_page(title: str, question: str) -> Session:
             st.page_link(script_of(page), label=f"**{page}**" if page == title else page, query_params=query)
         st.space("stretch")
         if not session.restoring:
-            share.buttons(session)
+            share.buttons(session, can_export=is_lesson_page)
     if session.restoring:
         st.html(markup.caption("Opening the lesson that this browser kept…"))
         st.stop()

@@ -24,6 +24,8 @@ with st.container(horizontal=True, vertical_alignment="center", key="transport")
         factor_controls.transport(session, replay, moment)
 with st.container():
     factors.remarks(lesson, replay)
+    if reveal.all_revealed(session) and not playing:
+        st.html(markup.heading(factors.status(lesson, replay, moment, model)))
 
 if playing:
     factors.play(lesson, replay)
@@ -31,7 +33,6 @@ else:
     matrix, tables, charts = st.columns([10, 8, 9])
     with matrix:
         if reveal.all_revealed(session):
-            st.html(markup.heading(factors.status(lesson, replay, moment, model)))
             matrices.model_grid(
                 session, "ratings", "The reconstructed matrix", model, lit=factors.lit_cells(model, update)
             )
@@ -43,10 +44,10 @@ else:
     with tables:
         if reveal.shown(session, "the factors"):
             factors.factor_tables(session, model, update)
-            factors.loss_curve(lesson, replay, moment, model, height=220)
+            factors.loss_curve(lesson, replay, moment, model, height=210)
     with charts:
         if reveal.is_revealed(session, "the factors"):
-            factors.factor_map(lesson, replay, model, height=500)
+            factors.factor_map(lesson, replay, model, height=470)
 
 if reveal.all_revealed(session):
     controls.tabs(

@@ -125,6 +125,8 @@ def test_share_gives_a_link_a_code_and_files(page, browser, app_url):
         return started.value.path()
 
     assert from_file(download("Save the lesson").read_bytes()) == lesson
+    page.keyboard.press("Escape")
+    press(page, "Export")
     assert read_ratings(download("Ratings (.xlsx)"), scale=(1, 5)) == lesson.ratings
     page.keyboard.press("Escape")
     page.locator("[data-testid=stVegaLiteChart]").first.hover()

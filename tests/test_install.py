@@ -35,7 +35,8 @@ def test_requirements_pin_just_what_pyproject_needs():
     while waiting:
         requirement = Requirement(waiting.pop())
         if not requirement.marker or requirement.marker.evaluate({"extra": ""}):
-            assert pins[name := canonicalize_name(requirement.name)] in requirement.specifier
+            name = canonicalize_name(requirement.name)
+            assert pins[name] in requirement.specifier
             waiting += (importlib.metadata.requires(name) or []) * (name not in needed)
             needed.add(name)
     assert set(pins) == needed

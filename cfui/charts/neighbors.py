@@ -19,7 +19,7 @@ ROLES = ("peer", "nearest, no rating", "other")
 def _heatmap() -> Any:
     base = alt.Chart().encode(
         alt.X("column:N", sort=None, title=None, axis=alt.Axis(labelAngle=-40, labelLimit=70, labelOverlap=False)),
-        alt.Y("row:N", sort=None, title=None, axis=alt.Axis(labelLimit=80, labelOverlap=False)),
+        alt.Y("row:N", sort=None, title=None, axis=alt.Axis(labelLimit=80, labelOverlap=False, labelFlush=False)),
         tooltip=["row:N", "column:N", "similarity:N"],
     )
     scale = alt.Scale(domain=[-1, 0, 1], range=["#f0a35e", "#f4f4f4", "#6db1e8"], interpolate="rgb")

@@ -15,7 +15,9 @@ from cfui.worked.steps import LABELS
 
 @built_once
 def _bars(title: str, axis: str) -> Any:
-    base = alt.Chart().encode(alt.Y("name:N", sort=None, title=None, axis=alt.Axis(labelLimit=130, labelOverlap=True)))
+    base = alt.Chart().encode(
+        alt.Y("name:N", sort=None, title=None, axis=alt.Axis(labelLimit=130, labelOverlap=True, labelFlush=False))
+    )
     scale = alt.Scale(zero=False, padding=40, nice=False)
     bars = base.mark_bar().encode(
         alt.X("start:Q", title=axis, scale=scale, axis=alt.Axis(format="~f", tickCount=5)),

@@ -23,7 +23,7 @@ FORMAT, VERSION = "cflab-lesson", 1
 MAX_BYTES = 2_000_000  # of a file, or of a link once unpacked
 MAX_LINK = 2_600  # characters of lesson in a link: with the address before it, that still fits a QR code
 
-Settings = TypeVar("Settings")
+Value = TypeVar("Value")
 
 
 class LessonError(ValueError):
@@ -97,7 +97,7 @@ def _document(lesson: Lesson) -> dict[str, Any]:
     return document
 
 
-def _build(kind: type[Settings], values: dict[str, Any], **parts: Any) -> Settings:
+def _build(kind: Any, values: dict[str, Any], **parts: Any) -> Any:
     """Every setting must be present: a default may have changed since the lesson was saved."""
     return kind(**{field.name: values[field.name] for field in fields(kind)} | parts)
 
@@ -135,11 +135,11 @@ def _lesson(saved: dict[str, Any]) -> Lesson:
     return lesson
 
 
-def _expect(kind: type[Settings], value: object) -> Settings:
+def _expect(kind: type[Value], value: object) -> Value:
     if type(value) is not kind or (isinstance(value, int) and not 0 <= value < 10**9):
         raise ValueError(f"{value!r} stands where {'text' if kind is str else 'a switch or a count'} belongs.")
     str(value).encode()  # refuses half of a character
-    return value  # type: ignore[return-value]
+    return value
 
 
 def _pair(values: list[Any]) -> tuple[int, int]:

@@ -149,7 +149,12 @@ def svd_plus_plus(session: Session) -> None:
                 f"pᵤ · qᵢ = {fixed(float(why.p @ why.q))}, the pull adds {fixed(why.pull_effects.sum())}, and zᵤ · qᵢ "
                 f"= {fixed(why.terms['what'])}."
             )
-            st.html(markup.caption(replay.divergence or f"{METHODS[form][1]} After {moment.step} epochs, {sums}"))
+            st.html(
+                markup.caption(
+                    "Training diverged, and stopped here. " * bool(replay.divergence),
+                    f"{METHODS[form][1]} After {moment.step} epochs, {sums}",
+                )
+            )
             in_use = lesson.solver == "sgd" and lesson.sgd.implicit == form
             controls.button(
                 session, "Step through this form", partial(_use, form=form), key=f"use_{form}", disabled=in_use

@@ -70,9 +70,10 @@ def factor_tables(session: Session, model: MFModel, update: Solve | Update | Non
     """Typing over a number sets the start by hand."""
     lesson, lit = session.lesson, lit_cells(model, update)
     columns = [str(k + 1) for k in range(model.spec.factors)]
+    places = st.columns(2) if len(columns) <= 3 else [st.container(), st.container()]
     largest = max(np.abs(model.P).max(), np.abs(model.Q).max(), 1)
     sides = ("P", model.ratings.users, model.P, lit.any(axis=1)), ("Q", model.ratings.items, model.Q, lit.any(axis=0))
-    for (name, names, values, used), place in zip(sides, st.columns(2), strict=True):
+    for (name, names, values, used), place in zip(sides, places, strict=True):
         frozen = isinstance(update, Solve) and update.side == {"P": "item", "Q": "user"}[name]
         marks = matrices.marks({"lit": np.outer(used, np.ones(len(columns), dtype=bool))})
         cells = Cells(

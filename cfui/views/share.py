@@ -1,4 +1,4 @@
-"""The two buttons at the top right: the projector view, and sharing and exporting."""
+"""The buttons at the top right: the projector view, exporting and sharing."""
 
 import base64
 from collections.abc import Callable
@@ -13,8 +13,10 @@ from cfui.state.session import Session
 from cfui.state.settings import GROUPS
 
 
-def buttons(session: Session) -> None:
+def buttons(session: Session, can_export: bool) -> None:
     controls.folded("Projector", "projector_menu", lambda: _projector(session), type="tertiary")
+    if can_export:
+        controls.folded("Export", "export_menu", lambda: _export(session), type="tertiary")
     controls.folded("Share", "share_menu", lambda: _share(session))
 
 
@@ -54,20 +56,18 @@ def _share(session: Session) -> None:
         st.html(
             markup.caption("Your large imported file is in neither the link nor the lesson file; only its name is.")
         )
+    _download("Save the lesson as a file", "lesson.cflab.json", lambda: to_file(lesson))
 
-    def download(label: str, name: str, make: Callable[[], bytes]) -> None:
-        st.download_button(label, make, name, on_click="ignore", key=f"download_{name}")
 
-    download("Save the lesson as a file", "lesson.cflab.json", lambda: to_file(lesson))
-    st.html(
-        markup.join(
-            markup.heading("Export"),
-            markup.caption("To save a chart as an image, point at it and use its download button."),
-        )
-    )
-    with controls.row():
-        for label, (name, make) in exports.available(lesson, session.page).items():
-            download(label, name, make)
+def _export(session: Session) -> None:
+    st.caption("The matrix, and this page's predictions. To save a chart as an image, point at it and use its toolbar.")
+    with controls.row(gap="xsmall"):
+        for label, (name, make) in exports.available(session.lesson, session.page).items():
+            _download(label, name, make)
+
+
+def _download(label: str, name: str, make: Callable[[], bytes]) -> None:
+    st.download_button(label, make, name, on_click="ignore", key=f"download_{name}")
 
 
 def _link(link: str) -> None:
