@@ -39,7 +39,7 @@ def check(part: Part, entered: Sequence[str]) -> Verdict | None:
     if good.any() and not part.ask.choices:
         wrong = [box for box, is_good in zip(part.ask.boxes, good, strict=True) if not is_good]
         return Verdict(False, f"Partly right. Look again at {' and '.join(wrong)}.")
-    return Verdict(False, "Not yet. Check your work, or take a hint.")
+    return Verdict(False, "Not yet. Go through this step again.")
 
 
 def _read(part: Part, entered: Sequence[str]) -> Vector:
@@ -50,7 +50,7 @@ def _read(part: Part, entered: Sequence[str]) -> Vector:
     try:
         return np.array([parse_number(text) for text in entered])
     except ValueError as error:
-        raise ValueError(f"{error} Write it like 3.62, 3,62 or 7/2.") from None
+        raise ValueError(f"{error} Write it like “3.62”, “3,62” or “7/2”.") from None
 
 
 def _matching_slips(part: Part, values: Vector) -> tuple[Slip, ...]:

@@ -134,9 +134,13 @@ class Exercise(ABC):
         right = _vector(self.answers[ask.key])
         ways = np.vstack([right, _vector(rounded)])
         ways = ways[np.isfinite(ways).all(axis=1)]
+        return Part(ask, right, ways.min(axis=0) - MARGIN, ways.max(axis=0) + MARGIN, self.slips_in(ask))
+
+    def slips_in(self, ask: Ask) -> dict[Slip, Vector]:
+        """The slips that change this step, and leave it defined."""
+        right = _vector(self.answers[ask.key])
         slips = {slip: _vector(answers[ask.key]) for slip, answers in self.slips.items() if ask.key in answers}
-        changed = {slip: values for slip, values in slips.items() if 1e-7 < distance(values, right) < np.inf}
-        return Part(ask, right, ways.min(axis=0) - MARGIN, ways.max(axis=0) + MARGIN, changed)
+        return {slip: values for slip, values in slips.items() if 1e-7 < distance(values, right) < np.inf}
 
 
 def distance(first: Vector, second: Vector) -> float:

@@ -2,6 +2,8 @@
 
 from itertools import combinations
 
+import numpy as np
+
 from cfcore import Ratings
 from cfui.practice.exercise import Exercise, Part, Unsuitable, distance
 from cfui.practice.matrices import excerpt, seeded
@@ -32,14 +34,16 @@ def generated(topic: str, *seed: str | int) -> Exercise:
 
 def _tells_slips_apart(exercise: Exercise) -> bool:
     """Each slip shows in the last step that it reaches, and no step confuses it with the answer or another slip."""
-    parts = exercise.parts
+    asks = exercise.asks()
+    changes = [exercise.slips_in(ask) for ask in asks]
     for slip, answers in exercise.slips.items():
-        if slip not in [part for part in parts if part.ask.key in answers][-1].slips:
+        if slip not in changes[max(n for n, ask in enumerate(asks) if ask.key in answers)]:
             return False
-    return (
-        parts[-1].reach < MAX_REACH
-        and all(part.miss(values) > CLEAR_GAP for part in parts for values in part.slips.values())
-        and all(distance(*pair) > CLEAR_GAP for pair in combinations(parts[-1].slips.values(), 2))
+    last_answers = [np.asarray(exercise.answers[asks[-1].key]), *changes[-1].values()]
+    return (  # `parts` follows the rounding, which takes longest, so it comes last
+        all(distance(*pair) > CLEAR_GAP for pair in combinations(last_answers, 2))
+        and all(part.miss(values) > CLEAR_GAP for part in exercise.parts for values in part.slips.values())
+        and exercise.parts[-1].reach < MAX_REACH
     )
 
 
@@ -49,7 +53,10 @@ def from_ratings(topic: str, ratings: Ratings, number: int) -> Exercise:
         raise Unsuitable("The current matrix has no ratings. Enter some on the Ratings page.")
     if max(ratings.shape) <= MAX_SIDE:
         if found := _suitable(topic, ratings, number):
-            return found[(number - 1) % len(found)]
+            exercise = found[(number - 1) % len(found)]
+            if number > len(found):
+                exercise.remark = f"The current matrix gives only {len(found)} of these, so they have started over."
+            return exercise
         raise Unsuitable(f"This topic cannot be practiced on the current matrix. It needs {TOPICS[topic].needs}.")
     random = seeded(topic, number)
     for _ in range(EXCERPT_TRIES):

@@ -7,7 +7,7 @@ import numpy as np
 from cfcore import Ratings
 from cfcore.arrays import Matrix
 from cfui import markup
-from cfui.numbers import exact
+from cfui.numbers import exact, fixed
 from cfui.state.lesson import Cell
 from cfui.worked.steps import Table
 
@@ -31,7 +31,7 @@ def ratings_table(ratings: Ratings, lit: Collection[int] = (), target: Cell | No
 
 
 def factors_table(symbol: str, names: Sequence[str], factors: Matrix) -> Table:
-    rows = [[name, *map(exact, vector)] for name, vector in zip(names, factors, strict=True)]
+    rows = [[name, *(fixed(value, 1) for value in vector)] for name, vector in zip(names, factors, strict=True)]
     return Table([symbol, *(f"Factor {k + 1}" for k in range(factors.shape[1]))], rows)
 
 

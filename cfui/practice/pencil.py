@@ -1,33 +1,39 @@
 """What a calculation comes to on paper, where any intermediate value may be rounded and carried forward."""
 
+from itertools import cycle
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cfcore.arrays import Mask, Matrix
+from cfcore.arrays import Matrix
 
 DECIMALS = 2
-_CHOICES = 9
-_WAYS = np.arange(2**_CHOICES)[:, None]
+
+# A way of rounding is a number. Its lowest three bits are its habits, and the others its choices, taken in turn.
+_CHOICES = 7
+_WAYS = np.arange(8 << _CHOICES)[:, None]
+_TURNS = [_WAYS & (8 << turn) > 0 for turn in range(_CHOICES)]
+_HALF = np.where(_WAYS & 1, 1e-9, -1e-9)  # some round 3.125 up, and some down
+_UNITS = 10.0 ** np.where(_WAYS & 2, DECIMALS, DECIMALS + 1)  # one decimal more can err the other way
+_ERRATIC = _WAYS & 4 > 0  # decides number by number, at the toss of a coin
+_COINS = np.random.RandomState(0).random_sample((len(_WAYS), 61)) < 0.5
 
 
 class Pencil:
     """Follows many ways of rounding at once. Each value that it returns has a row for each way."""
 
     def __init__(self) -> None:
-        self._turn = 0
-        self._half = np.where(self._choice(), 1e-9, -1e-9)  # some round 3.125 up, and some down
-
-    def _choice(self) -> Mask:
-        self._turn += 1
-        return (_WAYS >> self._turn % _CHOICES) % 2 == 1
+        self._choices, self._coins = cycle(_TURNS), cycle(range(_COINS.shape[1]))
 
     def __call__(self, values: ArrayLike) -> Matrix:
         """Write these numbers down, rounded or not."""
-        return self.either(np.round(values + self._half * np.sign(values), DECIMALS), values)
+        rounded = np.rint((values + _HALF * np.sign(values)) * _UNITS) / _UNITS
+        coins = _COINS[:, [next(self._coins) for _ in rounded[0]]]
+        return np.where(np.where(_ERRATIC, coins, next(self._choices)), rounded, values)
 
     def either(self, first: ArrayLike, second: ArrayLike) -> Matrix:
         """Two routes to the same numbers."""
-        return np.where(self._choice(), first, second)
+        return np.where(next(self._choices), first, second)
 
     def total(self, terms: ArrayLike) -> Matrix:
         """Write down the terms, and add them up."""

@@ -44,7 +44,7 @@ def _sheet(sheet: Sheet, note: str, solved: bool) -> Html:
     title = tag("span", "Answer key" if solved else "Collaborative filtering")
     header = tag("header", tag("h1", sheet.student), name_line, title)
     exercises = (_exercise(exercise, n, sheet.student, solved) for n, exercise in enumerate(sheet.exercises, 1))
-    return tag("article", header, markup.caption(note), *exercises)
+    return tag("article", header, markup.caption(note), *exercises, css="key" * solved)
 
 
 def _exercise(exercise: Exercise, number: int, student: str, solved: bool) -> Html:
@@ -58,7 +58,7 @@ def _exercise(exercise: Exercise, number: int, student: str, solved: bool) -> Ht
         "" if solved else tag("div", css="room"),
         css="together",
     )
-    return tag("section", problem, *map(_step, exercise.solution() if solved else []))
+    return tag("section", problem, *([*map(_step, exercise.solution()), _slips(exercise.parts[-1])] if solved else []))
 
 
 def _blank(part: Part) -> Html:
@@ -66,12 +66,17 @@ def _blank(part: Part) -> Html:
         boxes = [tag("span", tag("span", css="tick"), name) for name in part.ask.choices]
     else:
         boxes = [tag("span", f"{box} = ", tag("span", css="line")) for box in part.ask.boxes]
-    return tag("li", tag("div", tag("span", part.ask.prompt), *boxes, css="boxes"))
+    return tag("li", tag("div", tag("span", part.ask.prompt), tag("div", *boxes), css="boxes"))
 
 
 def _answer(part: Part) -> Html:
-    slips = "; ".join(f"{part.written(values)} if they {slip.deed}" for slip, values in part.slips.items())
-    return tag("li", f"{part.ask.prompt}: ", tag("b", part.written(part.right)), slips and markup.caption(f"{slips}."))
+    return tag("li", f"{part.ask.prompt}: ", tag("b", part.written(part.right)))
+
+
+def _slips(part: Part) -> Html:
+    """For marking: the last answer alone shows most slips."""
+    lines = (tag("li", f"{part.written(values)}: {slip.deed}") for slip, values in part.slips.items())
+    return tag("div", tag("h3", "Known slips, by the last answer"), tag("ul", *lines), css="together")
 
 
 def _step(step: Step) -> Html:

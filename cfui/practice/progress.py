@@ -85,6 +85,8 @@ class Progress:
         return Counter(self.outcomes.get(topic, {}).values())
 
     def add_record(self, other: "Progress") -> None:
+        """Take in an earlier visit's record, and stay at the open exercise."""
+        self.numbers = other.numbers | self.numbers | {self.topic: self.number}
         for topic, outcomes in other.outcomes.items():
             for exercise, outcome in outcomes.items():
                 self._advance(topic, exercise, outcome)
@@ -130,5 +132,5 @@ def _mapping(value: object) -> dict[str, Any]:
 
 def _texts(value: object) -> list[str]:
     """JSON can hold half of a character, which could not be sent to the browser again."""
-    is_sound = isinstance(value, list) and all(isinstance(text, str) for text in value)
-    return [text.encode(errors="replace").decode() for text in value] if isinstance(value, list) and is_sound else []
+    texts = value if isinstance(value, list) else []
+    return [text.encode(errors="replace").decode() for text in texts if isinstance(text, str)]

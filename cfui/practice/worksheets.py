@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from string import ascii_lowercase
 
 import pandas as pd
 
@@ -78,7 +79,7 @@ def _answer_rows(sheet: Sheet) -> Iterator[tuple[object, ...]]:
 
 
 def _exercise_rows(exercise: Exercise) -> Iterator[tuple[object, ...]]:
-    for step, part in enumerate(exercise.parts, 1):
+    for step, part in zip(ascii_lowercase, exercise.parts, strict=False):  # as lettered on the sheet
         if part.ask.choices:
             yield step, part.ask.boxes[0], part.written(part.right), None, None
             continue

@@ -37,8 +37,8 @@ class SGDUpdate(TrainingExercise):
     title = "One SGD update"
     term = "SGD"
     convention = (
-        "There are no biases: r̂ = pᵤ · qᵢ. A step is η times (e times the other vector, less the penalty). "
-        "The penalty is λ/nᵤ times pᵤ, or λ/mᵢ times qᵢ, where nᵤ and mᵢ count the user's and the item's ratings."
+        "There are no biases: r̂ = pᵤ · qᵢ. With the error e, pᵤ gains η (e qᵢ − λ pᵤ/nᵤ) and qᵢ gains "
+        "η (e pᵤ − λ qᵢ/mᵢ), both at once. nᵤ and mᵢ count the user's and the item's ratings."
     )
 
     def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
@@ -71,8 +71,18 @@ class SGDUpdate(TrainingExercise):
     def asks(self) -> list[Ask]:
         return [
             Ask("error", "The error", ("e",), "e = r − p · q, where r is the rating in the box."),
-            Ask("p", "The new vector of {}".format(*self.names), two("p"), "p + η (e q − (λ/nᵤ) p), factor by factor."),
-            Ask("q", f"The new vector of {self.names[1]}", two("q"), "q + η (e p − (λ/mᵢ) q), with the old p."),
+            Ask(
+                "p",
+                f"The new vector of {self.names[0]}",
+                two("p"),
+                "Count the ratings in the user's row: nᵤ. Then p₁ becomes p₁ + η (e q₁ − λ p₁/nᵤ), and p₂ alike.",
+            ),
+            Ask(
+                "q",
+                f"The new vector of {self.names[1]}",
+                two("q"),
+                "Count the ratings in the item's column: mᵢ. Then q₁ becomes q₁ + η (e p₁ − λ q₁/mᵢ), with the old p₁.",
+            ),
         ]
 
     def slipped(self) -> dict[Slip, Answers]:

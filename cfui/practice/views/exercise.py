@@ -1,6 +1,8 @@
 """The open exercise: its question, a line for each step, the hints and the worked solution."""
 
+from collections.abc import Callable
 from functools import lru_cache, partial
+from typing import Any
 
 import streamlit as st
 
@@ -36,7 +38,10 @@ def show(session: Session, progress: Progress) -> None:
     problem, work = st.columns(2, gap="medium")
     problem.html(_problem(exercise))
     with work, st.form("practice_steps"):
-        _steps(session, progress, exercise)
+        verdicts = progress.verdicts(exercise)
+        for number, part in enumerate(exercise.parts, 1):
+            _step(session, progress.attempt, number, part.ask, verdicts[part.ask.key])
+        _buttons(session, progress, exercise)
     if progress.attempt.solution:
         answer.steps(exercise.solution())
 
@@ -75,30 +80,37 @@ def _problem(exercise: Exercise) -> markup.Html:
     )
 
 
-def _steps(session: Session, progress: Progress, exercise: Exercise) -> None:
-    attempt, verdicts, is_solved = progress.attempt, progress.verdicts(exercise), not progress.unsolved(exercise)
-    for number, part in enumerate(exercise.parts, 1):
-        ask = part.ask
-        with controls.row(f"practice_step_{number}", gap="xsmall"):
-            prompt = markup.tag("p", markup.tag("b", f"{number}. "), ask.prompt, style="min-width:9rem")
-            st.html(prompt)
-            (_choices if ask.choices else _boxes)(session, attempt, ask)
-        with st.container(key=f"practice_feedback_{number}"):  # always there, so that the next box keeps its focus
-            if feedback := _feedback(ask, verdicts[ask.key], ask.key in attempt.hints):
-                st.html(feedback)
+def _step(session: Session, attempt: Attempt, number: int, ask: Ask, verdict: Verdict | None) -> None:
+    with controls.row(gap="xsmall"):
+        st.html(markup.tag("p", markup.tag("b", f"{number}. "), ask.prompt), width=250)
+        (_choices if ask.choices else _boxes)(session, attempt, ask)
+        if verdict and verdict.right:
+            style = "color:var(--cf-what);font-weight:600"
+            st.html(markup.tag("p", f"✓ {verdict.message}", role="status", style=style), width="content")
+    with st.container():  # always there, so that the next box keeps its place and its focus
+        if verdict and not verdict.right:
+            st.html(markup.notice(verdict.message, kind="problem"))
+        if ask.key in attempt.hints and not (verdict and verdict.right):
+            st.html(markup.notice(markup.tag("b", "Hint. "), ask.hint))
 
-    def button(label: str, key: str, act: partial[None], primary: bool = False) -> None:
-        st.form_submit_button(
-            label, key=key, on_click=session.actions.append, args=(act,), type="primary" if primary else "secondary"
-        )
+
+def _buttons(session: Session, progress: Progress, exercise: Exercise) -> None:
+    """Each of them submits the form, so that nothing typed is lost. Enter presses the first."""
+    is_solved = not progress.unsolved(exercise)
+
+    def button(label: str, key: str, act: Callable[[], None], **look: Any) -> None:
+        st.form_submit_button(label, key=key, on_click=session.actions.append, args=(act,), **look)
 
     with controls.row():
         st.form_submit_button("Check", type="secondary" if is_solved else "primary", key="practice_check")
         label = "Hint" if progress.next_hint(exercise) else "Worked solution"
         button(label, "practice_help", partial(progress.help, exercise))
-        button("Next exercise", "practice_next", partial(progress.go_to, progress.number + 1), primary=is_solved)
+        onward = partial(progress.go_to, progress.number + 1)
+        button("Next exercise", "practice_next", onward, type="primary" if is_solved else "secondary")
     if is_solved:
         st.html(markup.notice(markup.tag("b", "Solved."), " Every step is right.", kind="good"))
+    if progress.attempt.solution:
+        st.html(markup.caption("The worked solution is below."))
 
 
 def _boxes(session: Session, attempt: Attempt, ask: Ask) -> None:
@@ -110,8 +122,8 @@ def _boxes(session: Session, attempt: Attempt, ask: Ask) -> None:
         attempt.entered[ask.key] = texts
 
     for n, box in enumerate(ask.boxes):
-        key = f"practice_{attempt.exercise}_{ask.key}_{n}"
-        controls.bind(session, key, texts[n][:MAX_TEXT], beside_lesson(partial(write, n)))
+        name = f"practice_{attempt.exercise}_{ask.key}_{n}"
+        key = controls.bind(session, name, texts[n][:MAX_TEXT], beside_lesson(partial(write, n)))
         st.text_input(markup.plain_label(box), key=key, max_chars=MAX_TEXT, autocomplete="off", width=88)
 
 
@@ -119,13 +131,4 @@ def _choices(session: Session, attempt: Attempt, ask: Ask) -> None:
     chosen = [name for name in attempt.entered.get(ask.key, []) if name in ask.choices]
     write = beside_lesson(partial(attempt.entered.__setitem__, ask.key))
     key = controls.bind(session, f"practice_{attempt.exercise}_{ask.key}", chosen, write)
-    st.multiselect(ask.boxes[0], ask.choices, key=key, placeholder="Choose names", width=320)
-
-
-def _feedback(ask: Ask, verdict: Verdict | None, hinted: bool) -> markup.Html:
-    hint = markup.notice(markup.tag("b", "Hint. "), ask.hint) if hinted else ""
-    if verdict is None:
-        return markup.join(hint)
-    if verdict.right:
-        return markup.tag("div", f"✓ {verdict.message}", role="status", style="color:var(--cf-what);text-align:right")
-    return markup.join(markup.notice(f"✗ {verdict.message}", kind="problem"), hint)
+    st.multiselect(ask.boxes[0], ask.choices, key=key, placeholder="Choose names", width=272)
