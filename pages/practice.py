@@ -12,7 +12,7 @@ controls.tabs(
     {
         "Exercises": lambda: exercise.show(session, practice.progress),
         "Progress": lambda: record.show(session, practice.progress),
-        "Worksheets": lambda: worksheets.show(session, practice.order),
+        "Worksheets": lambda: worksheets.show(practice.order),
     },
 )
 state.keep(session, practice)

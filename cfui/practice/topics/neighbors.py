@@ -27,7 +27,10 @@ TIE = 0.0020003  # similarities this close may look the same in the table
 APART = 0.0200003
 WEIGHTY = 0.2000003
 
-RANKING = "Take the k nearest by signed similarity, then keep those with a rating in the target's {}."
+RANKING = (
+    "Take the k nearest by signed similarity (never an undefined one), "
+    "then keep those with a rating in the target's {}."
+)
 
 
 class NeighborExercise(Exercise):
@@ -88,7 +91,7 @@ def _answers(why: NeighborExplanation) -> Answers:
 class PeerGroup(NeighborExercise):
     title = "The peer group"
     term = "peer group"
-    convention = f"{RANKING.format('column')} An undefined similarity never makes a neighbor."
+    convention = RANKING.format("column")
 
     @classmethod
     def draw(cls, random: RandomState) -> tuple[Ratings, Cell]:

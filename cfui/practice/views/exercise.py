@@ -131,4 +131,4 @@ def _choices(session: Session, attempt: Attempt, ask: Ask) -> None:
     chosen = [name for name in attempt.entered.get(ask.key, []) if name in ask.choices]
     write = beside_lesson(partial(attempt.entered.__setitem__, ask.key))
     key = controls.bind(session, f"practice_{attempt.exercise}_{ask.key}", chosen, write)
-    st.multiselect(ask.boxes[0], ask.choices, key=key, placeholder="Choose names", width=272)
+    st.multiselect(ask.boxes[0], ask.choices, key=key, placeholder="Choose names", select_all=False, width=272)

@@ -19,6 +19,7 @@ def show(session: Session, progress: Progress) -> None:
     ]
     st.html(
         markup.join(
+            markup.Html("<style>.cf-table{max-height:none !important}</style>"),  # or a phone hides the last topics
             markup.heading(f"You have solved an exercise in {sum(solved)} of {len(TOPICS)} topics."),
             markup.table(["Topic", *COLUMNS], rows, ["lit" * is_solved for is_solved in solved]),
             markup.caption("Each exercise counts once. This browser keeps your progress; links do not carry it."),

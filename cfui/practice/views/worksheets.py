@@ -5,15 +5,14 @@ import streamlit as st
 from cfui import controls, markup
 from cfui.practice.printing import NOT_AN_EXAM
 from cfui.practice.topics import TOPICS
-from cfui.practice.views.state import Order, field_of
+from cfui.practice.views.state import Order
 from cfui.practice.worksheets import MAX_LENGTH, MAX_STUDENTS, Worksheets, make_worksheets
-from cfui.state.session import Session
 
 
-def show(session: Session, order: Order) -> None:
+def show(order: Order) -> None:
     form, result = st.columns([3, 2], gap="medium")
     with form, st.form("worksheet_order"):
-        _fields(session, order)
+        _fields(order)
         submitted = st.form_submit_button("Make the worksheets", type="primary", key="worksheet_make")
     with result:
         st.html(markup.notice(f"{NOT_AN_EXAM}: anyone who knows or guesses the seed phrase can make the answer key."))
@@ -26,18 +25,25 @@ def show(session: Session, order: Order) -> None:
             _downloads(order.made)
 
 
-def _fields(session: Session, order: Order) -> None:
-    def bound(name: str) -> str:
-        return controls.bind(session, f"worksheet_{name}", getattr(order, name), field_of(order, name))
-
+def _fields(order: Order) -> None:
+    """Only the visitor changes these, so each just starts from what it last held."""
     titles = {topic: kind.title for topic, kind in TOPICS.items()}
-    st.pills("Topics", list(titles), format_func=titles.__getitem__, selection_mode="multi", key=bound("topics"))
-    st.text_area("Class list, one name on each line", key=bound("names"), height=140)
+    order.topics = st.pills(
+        "Topics",
+        list(titles),
+        default=order.topics,
+        format_func=titles.__getitem__,
+        selection_mode="multi",
+        key="worksheet_topics",
+    )
+    order.names = st.text_area("Class list, one name on each line", order.names, key="worksheet_names", height=140)
     with controls.row():
-        st.number_input("Or, with no list, how many sheets", 1, MAX_STUDENTS, key=bound("count"), width=230)
-        st.text_input(
+        label = "Or, with no list, how many sheets"
+        order.count = st.number_input(label, 1, MAX_STUDENTS, order.count, key="worksheet_count", width=230)
+        order.phrase = st.text_input(
             "Seed phrase",
-            key=bound("phrase"),
+            order.phrase,
+            key="worksheet_phrase",
             max_chars=MAX_LENGTH,
             help="The same phrase and name always give the same numbers. Change the phrase for a new set.",
             width=280,
