@@ -34,7 +34,7 @@ with left:
 with right:
     with st.container(key="example_notice"):
         if person.is_example:
-            st.html(markup.notice(f"Rate any {source.noun} to make this yours. Until then, it is for {person.name}."))
+            st.html(markup.notice(f"Rate any {source.noun} to make this yours. Until then, it is for “{person.name}”."))
     controls.tabs(
         session,
         {
