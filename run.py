@@ -4,6 +4,7 @@
     python run.py test [pytest's options]     run the tests
     python run.py check                       run ruff and mypy
     python run.py bench [engine|app|width]    run the benchmarks
+    python run.py screenshots                 remake the manual's pictures
 
 Each installs what it needs into its own environment under .venv, and again when the requirements change.
 """
@@ -46,6 +47,8 @@ def main(arguments: list[str]) -> None:
         run("test", "ruff", "check")
         run("test", "ruff", "format", "--check")
         run("test", "mypy")
+    elif command == "screenshots":
+        run("test", "docs.screenshots")
     elif command == "bench" and (not rest or rest[0] in BENCHMARKS):
         for name in rest[:1] or BENCHMARKS:
             run(BENCHMARKS[name], f"benchmarks.{name}", *rest[1:])

@@ -33,6 +33,27 @@ def collect_changes(session: Session) -> None:
         session.actions.pop(0)()
 
 
+def bound(session: Session, name: str, value: Any, write: Write, keyword: str = "value") -> dict[str, Any]:
+    """The arguments for a widget that shows `value`, and calls write(lesson, new value) when the visitor changes it.
+
+    The value goes in as the widget's default, under `keyword`. One set through st.session_state is sent only once, and
+    a widget that was still loading then would show its own default, and report that as a change.
+    """
+    return {"key": _key(session, name, value, write), keyword: value}
+
+
+def _key(session: Session, name: str, value: Any, write: Write) -> str:
+    """When something else changed the value, the widget gets a new key.
+
+    A quick second click still carries the old value under the old key, and must not pass for the visitor's choice.
+    """
+    key = session.widget_keys.get(name, name)
+    if key in st.session_state and st.session_state[key] != value:
+        key = session.widget_keys[name] = f"{name}-{next(_renewals)}"
+    session.bindings[key] = value, lambda new: session.change(lambda lesson: write(lesson, new))
+    return key
+
+
 def bind(session: Session, name: str, value: Any, write: Write) -> str:
     """The key for a widget that shows `value`, and calls write(lesson, new value) when the visitor changes it.
 
@@ -84,8 +105,14 @@ def choose(
     """A radio or select box over value → label. Only a select box shows its labels as plain text, so names go there."""
     values = {text: option for option, text in options.items()}
     shown = next((text for text, option in values.items() if option == value), None)
-    key = bind(session, key, shown, lambda lesson, text: write(lesson, values[text]) if text in values else lesson)
-    widget(label, list(values), key=key, **look)
+    key = _key(session, key, shown, lambda lesson, text: write(lesson, values[text]) if text in values else lesson)
+    index = None if shown is None else list(values).index(shown)
+    widget(
+        label,
+        list(values),
+        key=key,
+        **look | ({"default": shown} if widget == st.segmented_control else {"index": index}),
+    )
 
 
 def setting(session: Session, path: str, radio: bool = False, explained: bool = False, **look: Any) -> None:
@@ -108,20 +135,21 @@ def setting(session: Session, path: str, radio: bool = False, explained: bool = 
     else:
         kind = type(entry.bounds[2])
         least, most, step = (kind(bound) for bound in entry.bounds)
-        key = bind(session, path, None if value is None else kind(value), write)
+        look |= bound(session, path, kind(value), write)
         look |= {} if kind is int else {"format": "%g"}
-        st.number_input(entry.label, least, most, step=step, key=key, **look)
+        st.number_input(entry.label, least, most, step=step, **look)
 
 
 def toggle(session: Session, label: str, key: str, value: bool, write: Write, **look: Any) -> None:
-    st.toggle(label, key=bind(session, key, value, write), **look)
+    st.toggle(label, **bound(session, key, value, write), **look)
 
 
 def tabs(session: Session, views: Mapping[str, Callable[[], None]]) -> None:
     """Only the open tab is computed. Which one that is belongs to the lesson."""
     labels: Sequence[str] = list(views)
     current = session.lesson.tab if session.lesson.tab in views else labels[0]
-    key = bind(session, f"tabs {' '.join(labels)}", current, lambda lesson, tab: assign(lesson, "tab", tab))
+    key = _key(session, f"tabs {' '.join(labels)}", current, lambda lesson, tab: assign(lesson, "tab", tab))
+    st.session_state.setdefault(key, current)  # a new default would rebuild the tabs, and drop the keyboard's focus
     with st.tabs(labels, key=key, on_change="rerun")[labels.index(current)]:
         views[current]()
 

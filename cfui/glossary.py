@@ -68,7 +68,7 @@ SECTIONS: dict[str, dict[str, Term]] = {
             "Global mean, μ",
             "전체 평균",
             "The mean of all known ratings.",
-            r"\mu = \frac{\sum r_{ui}}{\text{number of ratings}}",
+            r"\mu = \dfrac{\sum r_{ui}}{\text{number of ratings}}",
             "Baseline",
         ),
         "β_u": Term(
@@ -106,7 +106,7 @@ SECTIONS: dict[str, dict[str, Term]] = {
             "Memory-based, k-NN",
             "메모리 기반",
             "Predicting straight from the stored ratings of similar users or items, with no training.",
-            r"\text{avg}(t) = \frac{\sum_v \text{sim}(u,v)\, t_v}{\sum_v |\text{sim}(u,v)|}",
+            r"\text{avg}(t) = \dfrac{\sum_v \text{sim}(u,v)\, t_v}{\sum_v |\text{sim}(u,v)|}",
             "Neighbors",
         ),
         "user-based": Term(
@@ -130,7 +130,7 @@ SECTIONS: dict[str, dict[str, Term]] = {
             "유사도",
             "How alike two users rate, from −1 to 1. Pearson first subtracts each user's mean; cosine subtracts "
             "nothing.",
-            r"\text{sim}(u,v) = \frac{\sum_{j \in S} x_j y_j}{\|x\|\,\|y\|}",
+            r"\text{sim}(u,v) = \dfrac{\sum_{j \in S} x_j y_j}{\|x\|\,\|y\|}",
             "Neighbors",
             _PAIR,
         ),
@@ -178,7 +178,7 @@ SECTIONS: dict[str, dict[str, Term]] = {
             "Discounted similarity, β",
             "유사도 할인",
             "Few shared items are weak evidence, so a similarity on fewer than β is scaled down. This β is not a bias.",
-            r"\text{sim} \cdot \frac{\min(|S|, \beta)}{\beta}",
+            r"\text{sim} \cdot \dfrac{\min(|S|, \beta)}{\beta}",
             "Neighbors",
             {**_PAIR, "knn.similarity.significance": 5, "pair": 1},
         ),
@@ -213,7 +213,7 @@ SECTIONS: dict[str, dict[str, Term]] = {
             "Number of factors, K",
             "잠재요인의 수",
             "How many numbers describe each user and each item.",
-            r"p_u, q_i \in \mathbb{R}^K",
+            r"p_u = (p_{u1}, \ldots, p_{uK})",
             "Factors",
             {"sgd.factors": 3},
         ),
@@ -221,7 +221,7 @@ SECTIONS: dict[str, dict[str, Term]] = {
             "Objective, J",
             "목적 함수",
             "What training lowers: the squared error on the known ratings, plus a penalty on large factors.",
-            r"J = \sum (r - \hat r)^2 + \lambda \left(\sum \|p_u\|^2 + \sum \|q_i\|^2\right)",
+            r"J = \sum (r - \hat r)^2 + \lambda (\sum \|p_u\|^2 + \sum \|q_i\|^2)",
             "Factors",
         ),
         "λ": Term(
@@ -275,7 +275,7 @@ SECTIONS: dict[str, dict[str, Term]] = {
             "SVD++, zᵤ and yⱼ",
             "암묵적 피드백을 쓰는 SVD++",
             "Which items a user rated says something too, so each of them pulls on the user's vector. It needs SGD.",
-            r"z_u = p_u + \frac{1}{\sqrt{|R|}} \sum_{j \in R} (q_j\ \text{or}\ y_j)",
+            r"z_u = p_u + \dfrac{1}{\sqrt{|R|}} \sum_{j \in R} (q_j\ \text{or}\ y_j)",
             "Factors",
             {**_SGD, "sgd.implicit": "shared", "tab": "SVD++"},
         ),
@@ -314,7 +314,7 @@ SECTIONS: dict[str, dict[str, Term]] = {
             "Coverage",
             "커버리지",
             "The share of predictions that are not fallbacks.",
-            r"1 - \frac{\text{fallbacks}}{\text{predictions}}",
+            r"1 - \dfrac{\text{fallbacks}}{\text{predictions}}",
             "Compare",
         ),
         "precision": Term(
@@ -322,14 +322,14 @@ SECTIONS: dict[str, dict[str, Term]] = {
             "정밀도 / 재현율",
             "A hit is a recommended item that the user liked. Precision counts hits per item listed, recall per item "
             "liked.",
-            r"\frac{\text{hits}}{N},\quad \frac{\text{hits}}{\text{liked items}}",
+            r"\dfrac{\text{hits}}{N},\quad \dfrac{\text{hits}}{\text{liked items}}",
             "Compare",
         ),
         "nDCG": Term(
             "nDCG at N",
             "정규화 할인 누적 이득",
             "Counts hits near the top of the list more, as a share of the best possible list's count.",
-            r"\frac{\sum_{\text{hits}} 1 / \log_2(1 + \text{place})}{\text{the same for the best list}}",
+            r"\dfrac{\sum_{\text{hits}} 1 / \log_2(1 + \text{place})}{\text{the same for the best list}}",
             "Compare",
         ),
         "support": Term(

@@ -10,6 +10,7 @@ from cfui.browser.components import mount_bridge, receive_events
 from cfui.state.session import Session
 from cfui.views import guide, header, share
 from cfui.warm_up import warm_up_soon
+from cfui.worked import typesetting
 
 LESSON_PAGES = ("Ratings", "Baseline", "Neighbors", "Factors", "Predictions")
 PAGES = (*LESSON_PAGES, "Compare", "Recommend", "Practice", "Glossary")
@@ -27,7 +28,7 @@ def _style(projector: bool) -> str:
     )
     files = ["style.css", *["projector.css"] * projector]
     sheets = ((Path(__file__).parent / "browser" / name).read_text(encoding="utf-8") for name in files)
-    return f"<style>:root{{{colors}}}{''.join(sheets)}</style>"
+    return f"<style>:root{{{colors}}}{typesetting.STYLE}{''.join(sheets)}</style>"
 
 
 def open_page(title: str, question: str) -> Session:

@@ -37,6 +37,6 @@ def page(browser):
     context.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
     opened.on("pageerror", lambda error: faults.append(str(error)))
     yield opened
-    faults += opened.locator("[data-testid=stException], .katex-error").all_inner_texts()
+    faults += opened.locator("[data-testid=stException]").all_inner_texts()
     context.close()
     assert not faults

@@ -80,5 +80,9 @@ def open_app(page="ratings", lesson=None):
 def text_of(app):
     """The words, tables and formulas on the page."""
     markup = " ".join(element.proto.body for element in app.get("html") if not element.proto.body.startswith("<style"))
-    others = [element.value for kind in ("latex", "caption", "markdown") for element in app.get(kind)]
+    others = [element.value for kind in ("caption", "markdown") for element in app.get(kind)]
     return " ".join([html.unescape(re.sub("<[^>]*>", " ", markup)), *others])
+
+
+def formulas_on(app):
+    return sum(element.proto.body.count('class="formula"') for element in app.get("html"))

@@ -10,7 +10,7 @@ from cfui.practice.slips import Slip
 from cfui.practice.topics import TOPICS
 from cfui.state.lesson import Lesson
 from tests.driver import select, settle
-from tests.lessons import open_app, text_of
+from tests.lessons import formulas_on, open_app, text_of
 from tests.test_practice import AWKWARD, typed
 
 
@@ -41,9 +41,9 @@ def test_hints_come_one_at_a_time_and_then_the_solution():
     app = open_app("practice")
     for count in 1, 2, 3:
         app.button(key="practice_help").click().run()
-        assert text_of(app).count("Hint.") == count and not app.latex
+        assert text_of(app).count("Hint.") == count and not formulas_on(app)
     assert app.button(key="practice_help").label == "Worked solution"
-    assert app.button(key="practice_help").click().run().latex
+    assert formulas_on(app.button(key="practice_help").click().run())
 
 
 @pytest.mark.parametrize("name", ["empty", "one cell", "constant", "large", "odd names"])

@@ -20,6 +20,7 @@ from cfui.state.settings import METHODS
 from cfui.worked.code import snippet
 from cfui.worked.pair import pair_steps
 from cfui.worked.solution import solution
+from cfui.worked.typesetting import formula_html
 from cfui.worked.updates import solve_steps, update_steps
 from tests import oracle
 from tests.lessons import lesson_with, odd_lesson, random_lesson
@@ -54,6 +55,7 @@ def test_the_displayed_numbers_add_up_to_the_prediction():
             for name in why.candidates.names[:2]:
                 steps += pair_steps(why.spec, model.explain_similarity(lesson.names[why.spec.by == "item"], name))
         for formula in (formula for step in steps for formula in step.formulas if r"\quad" not in formula):
+            assert "\\" not in formula_html(formula)
             values = [value for value in map(arithmetic, formula.split(" = ")) if value is not None]
             if len(values) > 1 and not re.search(r"\}\{[^{}]*0\.[01]\d", formula):  # tiny divisors magnify the rounding
                 assert values == pytest.approx([values[-1]] * len(values), abs=0.02), formula
@@ -87,7 +89,7 @@ def test_every_single_update_can_be_worked_out_and_drawn():
         moment = replay.move(Moment(0), 1 + seed % 9)
         update, ratings = replay.last_update(moment), replay.training.ratings
         steps = (solve_steps if lesson.solver == "als" else update_steps)(update, replay.spec, ratings)
-        assert "undefined" not in str(steps)
+        assert "undefined" not in str([formula_html(formula) for step in steps for formula in step.formulas])
         if lesson.solver == "als" and len(update.partners):
             bowl = landscape(replay, moment, update)
             np.testing.assert_allclose(bowl.minimum, update.after[:2], atol=1e-9)

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from cfui.practice.topics import TOPICS
-from cfui.practice.typesetting import formula_html
 from cfui.practice.worksheets import draw_sheets, make_worksheets
+from cfui.worked.typesetting import formula_html
 
 ODD_NAMES = ["=1+1", "**a** $x$ :red[b]", "<b>c</b> ![i](x.png)", "</style><script>x()</script>", "김민지"]
 
@@ -86,7 +86,7 @@ def test_bad_input_is_refused_with_a_reason(topics, students, phrase, message):
 
 def test_formulas_are_typeset():
     def text(latex):
-        return re.sub("<.*?>", "", formula_html(latex))
+        return " ".join(re.sub("<.*?>", "", formula_html(latex)).split())
 
     assert text(r"\textcolor{#2b83c9}{\beta_u} = -2 \cdot (-3) - \text{a b}") == "βu = −2 · (−3) − a b"
     assert '<span class="fraction"><span>1</span><span>23</span></span>' in formula_html(r"\dfrac{1}{23}")

@@ -8,8 +8,8 @@ from cfui import markup
 from cfui.markup import Html, tag
 from cfui.practice.exercise import ROUNDING, Exercise, Part
 from cfui.practice.givens import BLANKS, tables_html
-from cfui.practice.typesetting import formula_html
 from cfui.worked.steps import Step
+from cfui.worked.typesetting import STYLE, formula_html
 
 NOT_AN_EXAM = "This is for practice, not a secure exam"
 
@@ -33,7 +33,7 @@ def key_html(sheets: Sequence[Sheet], phrase: str) -> str:
 
 
 def _document(title: str, sheets: Iterable[Html]) -> str:
-    style = Html((Path(__file__).parent / "print.css").read_text(encoding="utf-8"))
+    style = Html(STYLE + (Path(__file__).parent / "print.css").read_text(encoding="utf-8"))
     metadata = Html('<meta charset="utf-8"><meta name="viewport" content="width=device-width">')
     head = tag("head", metadata, tag("title", f"{title} · CF Lab"), tag("style", style))
     return f"<!doctype html>\n{tag('html', head, tag('body', *sheets), lang='en')}\n"

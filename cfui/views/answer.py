@@ -15,6 +15,7 @@ from cfui.state.lesson import Lesson
 from cfui.state.session import Session
 from cfui.worked.solution import solution
 from cfui.worked.steps import LABELS, Step
+from cfui.worked.typesetting import formula_html
 
 Fit = Callable[[Lesson], Model[Explanation]]
 
@@ -88,18 +89,14 @@ def hide_toggle(session: Session) -> None:
 
 
 def steps(worked: Sequence[Step]) -> None:
-    """Text and tables go out together up to the next formula: every element sent costs time in the browser."""
-    waiting: list[markup.Html] = []
+    """All in one element, since every element costs time in the browser."""
+    parts: list[str] = []
     for step in worked:
-        waiting += [markup.heading(step.title), markup.tag("p", step.text) if step.text else markup.Html()]
+        parts += [markup.heading(step.title), step.text and markup.tag("p", step.text)]
         if step.table:
-            waiting.append(markup.table(step.table.header, step.table.rows, step.table.marks))
-        if step.formulas:
-            st.html(markup.join(*waiting))
-            st.latex(r" \\ ".join(step.formulas))
-            waiting = []
-    if waiting:
-        st.html(markup.join(*waiting))
+            parts.append(markup.table(step.table.header, step.table.rows, step.table.marks))
+        parts += map(formula_html, step.formulas)
+    st.html(markup.tag("div", *parts, tabindex="0", role="group"))
 
 
 def worked_solution(lesson: Lesson, model: Model[Explanation], why: Explanation) -> None:

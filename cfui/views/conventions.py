@@ -81,7 +81,7 @@ def source_note(session: Session, model: KNNModel) -> None:
             variants = {
                 n: "{0}, {1}, {6} formula".format(*_switches(check.spec)) for n, check in enumerate(book.checks)
             }
-            look = {"index": None, "placeholder": "Choose a variant", "width": 330, "filter_mode": None}
+            look = {"placeholder": "Choose a variant", "width": 330, "filter_mode": None}
             key = f"variant_{lesson.example}"
             controls.choose(
                 session,

@@ -53,9 +53,9 @@ def toolbar(session: Session) -> None:
             session, "Reset", examples.reset, key="reset", help="The example as it came, with the default settings."
         )
         for end, (label, value) in enumerate((("Lowest rating", low), ("Highest rating", high))):
-            key = controls.bind(session, f"scale_{end}", value, partial(_set_end, end))
+            shown = controls.bound(session, f"scale_{end}", value, partial(_set_end, end))
             st.number_input(
-                label, float(-LARGEST_RATING), float(LARGEST_RATING), step=1.0, format="%g", key=key, width=130
+                label, float(-LARGEST_RATING), float(LARGEST_RATING), step=1.0, format="%g", width=130, **shown
             )
     (users, items), count = lesson.ratings.shape, len(lesson.ratings)
     book = examples.textbooks().get(lesson.example or "")

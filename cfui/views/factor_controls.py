@@ -29,10 +29,11 @@ def switches(session: Session) -> None:
     lesson, (objective, sgd, experiments) = session.lesson, st.columns(3)
     with objective:
         controls.setting(session, "sgd.penalty", explained=True)
-        unused = lesson.sgd.biases != "learned"
-        controls.setting(
-            session, "sgd.reg_bias", explained=True, value=None, placeholder="The same as λ", disabled=unused
-        )
+        if lesson.sgd.biases == "learned":
+            own = lesson.sgd.reg_bias is not None
+            controls.toggle(session, "The biases have a λ of their own", "own_reg", own, _own_bias_reg)
+            if own:
+                controls.setting(session, "sgd.reg_bias", explained=True)
     with sgd:
         controls.setting(session, "sgd.order", explained=True)
     with experiments:
@@ -46,6 +47,10 @@ def switches(session: Session) -> None:
             lambda lesson, on: put(lesson, "blanks_as_zeros", on),
         )
         st.caption("A classic mistake, to see what it does.")
+
+
+def _own_bias_reg(lesson: Lesson, own: bool) -> Lesson:
+    return put(lesson, "sgd.reg_bias", lesson.sgd.reg if own else None)
 
 
 def transport(session: Session, replay: Replay, moment: Moment) -> None:
@@ -87,10 +92,10 @@ def transport(session: Session, replay: Replay, moment: Moment) -> None:
         **look,
     )
     if last := replay.end.step:
-        key = controls.bind(
+        scrubber = controls.bound(
             session, f"scrubber_{last}", moment.step, lambda lesson, step: replace(lesson, moment=Moment(step))
         )
-        st.slider(stepping.unit_of(lesson).title(), 0, last, key=key, label_visibility="collapsed")
+        st.slider(stepping.unit_of(lesson).title(), 0, last, **scrubber, label_visibility="collapsed")
     if not lesson.projector.on:
         controls.button(session, "Run to convergence", partial(_converge, session), key="converge")
 

@@ -9,6 +9,7 @@ from cfui.glossary import SECTIONS, TERMS, Term
 from cfui.state.examples import default_lesson
 from cfui.state.lesson import put, tidy
 from cfui.state.saving import to_token
+from cfui.worked.typesetting import formula_html
 
 
 @cache
@@ -26,16 +27,15 @@ def _matches(term: Term, search: str) -> bool:
 
 def entries() -> None:
     search = st.text_input("Search", placeholder="Search in English or Korean", label_visibility="collapsed", width=360)
-    if not any(_matches(term, search) for term in TERMS.values()):
-        st.html(markup.notice("No entry has those words."))
+    parts = []
     for title, section in SECTIONS.items():
-        found = {key: term for key, term in section.items() if _matches(term, search)}
-        if found:
-            st.subheader(title, anchor=False, divider="gray")
-        for key, term in found.items():
-            # A new tab, so that the visitor's own lesson stays as it is.
-            link = markup.tag("a", "See it live", href=example_link(key), target="_blank")
-            name = markup.join(markup.tag("b", term.name), " · ", markup.tag("span", term.korean, lang="ko"))
-            words, formula = st.columns([3, 2], vertical_alignment="center", gap="medium")
-            words.html(markup.join(markup.tag("div", name), markup.tag("p", term.meaning, " ", link)))
-            formula.latex(term.formula)
+        found = [_entry(key, term) for key, term in section.items() if _matches(term, search)]
+        parts += [markup.tag("h3", title), *found] if found else []
+    st.html(markup.join(*parts) or markup.notice("No entry has those words."))
+
+
+def _entry(key: str, term: Term) -> markup.Html:
+    link = markup.tag("a", "See it live", href=example_link(key), target="_blank")  # leaves the visitor's lesson alone
+    name = markup.tag("div", markup.tag("b", term.name), " · ", markup.tag("span", term.korean, lang="ko"))
+    words = markup.tag("div", name, markup.tag("p", term.meaning, " ", link))
+    return markup.tag("div", words, formula_html(term.formula), css="cf-entry")

@@ -14,7 +14,7 @@ def examples(session: Session) -> None:
         return
     lesson = session.lesson
     untouched = lesson.example and lesson.ratings == example_ratings(lesson.example)
-    look = {"index": None, "label_visibility": "collapsed", "filter_mode": None}
+    look = {"label_visibility": "collapsed", "filter_mode": None}
     current = lesson.example if untouched else None
     controls.choose(
         session,

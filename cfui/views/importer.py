@@ -118,7 +118,7 @@ def _corrections(session: Session, draft: Draft, seen: Preview, is_file: bool) -
         label: str, option: str, choices: dict[Any, str], value: object, read: Any = lambda value: value
     ) -> None:
         key = f"import_{label}_{abs(hash(tuple(choices)))}"
-        controls.choose(session, st.selectbox, label, key, choices, value, writer(option, read), index=None, width=200)
+        controls.choose(session, st.selectbox, label, key, choices, value, writer(option, read), width=200)
 
     with controls.row():
         select("Layout", "layout", LAYOUTS, draft.options.get("layout", seen.layout))
@@ -127,15 +127,15 @@ def _corrections(session: Session, draft: Draft, seen: Preview, is_file: bool) -
         if is_file and not seen.sheets:
             select("Encoding", "encoding", {name: name for name in (*ENCODINGS, seen.encoding) if name}, seen.encoding)
         missing, scale = draft.options.get("missing", ""), draft.options.get("scale", ())
-        key = controls.bind(
+        shown = controls.bound(
             session,
             "import_missing",
             missing if isinstance(missing, str) else exact(missing),
             writer("missing", _marker),
         )
-        st.text_input("Missing marker", key=key, placeholder="blank, −1, NA…", width=150)
-        key = controls.bind(session, "import_scale", " to ".join(map(exact, scale)), writer("scale", _scale))
-        st.text_input("Scale", key=key, placeholder="such as 1 to 5", width=150)
+        st.text_input("Missing marker", **shown, placeholder="blank, −1, NA…", width=150)
+        shown = controls.bound(session, "import_scale", " to ".join(map(exact, scale)), writer("scale", _scale))
+        st.text_input("Scale", **shown, placeholder="such as 1 to 5", width=150)
         if seen.layout == "long" and len(seen.labels) >= 3:
             used = list(seen.columns if len(seen.columns) == 3 else draft.options.get("columns", seen.labels[:3]))
             for n, role in enumerate(("User", "Item", "Rating")):
@@ -143,10 +143,14 @@ def _corrections(session: Session, draft: Draft, seen: Preview, is_file: bool) -
                 select(f"{role} column", "columns", labels, used[n], partial(_with_column, used, n))
     if seen.layout != "long" and 0 < len(seen.labels) <= MAX_COLUMN_CHOICES:
         used = [label for label in draft.options.get("columns", seen.columns) if label in seen.labels]
-        key = controls.bind(
-            session, f"import_columns_{abs(hash(seen.labels))}", used, writer("columns", lambda kept: kept or None)
+        shown = controls.bound(
+            session,
+            f"import_columns_{abs(hash(seen.labels))}",
+            used,
+            writer("columns", lambda kept: kept or None),
+            "default",
         )
-        st.multiselect("Columns that hold ratings", seen.labels, key=key)
+        st.multiselect("Columns that hold ratings", seen.labels, **shown)
 
 
 def _with_column(used: list[str], role: int, label: str) -> list[str]:

@@ -33,13 +33,14 @@ def _projector(session: Session) -> None:
         "Large type, with answers hidden until you reveal them. → or a clicker reveals and steps; ← goes back. The "
         "link keeps this view."
     )
-    key = controls.bind(
+    chosen = controls.bound(
         session,
         "projector_controls",
         list(projector.controls),
         lambda lesson, chosen: put(lesson, "projector.controls", tuple(group for group in GROUPS if group in chosen)),
+        "default",
     )
-    st.pills("Controls to show", list(GROUPS), format_func=GROUPS.__getitem__, selection_mode="multi", key=key)
+    st.pills("Controls to show", list(GROUPS), format_func=GROUPS.__getitem__, selection_mode="multi", **chosen)
 
 
 def _share(session: Session) -> None:

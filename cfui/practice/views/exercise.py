@@ -64,8 +64,8 @@ def _choosers(session: Session, progress: Progress) -> None:
         filter_mode=None,
         width=220,
     )
-    number = controls.bind(session, "practice_number", progress.number, beside_lesson(progress.go_to))
-    st.number_input("Exercise", 1, MAX_NUMBER, key=number, width=125)
+    number = controls.bound(session, "practice_number", progress.number, beside_lesson(progress.go_to))
+    st.number_input("Exercise", 1, MAX_NUMBER, **number, width=125)
     source = field_of(progress, "source")
     controls.choose(session, st.radio, "Ratings", "practice_source", SOURCES, progress.source, source, horizontal=True)
 
@@ -123,12 +123,12 @@ def _boxes(session: Session, attempt: Attempt, ask: Ask) -> None:
 
     for n, box in enumerate(ask.boxes):
         name = f"practice_{attempt.exercise}_{ask.key}_{n}"
-        key = controls.bind(session, name, texts[n][:MAX_TEXT], beside_lesson(partial(write, n)))
-        st.text_input(markup.plain_label(box), key=key, max_chars=MAX_TEXT, autocomplete="off", width=88)
+        shown = controls.bound(session, name, texts[n][:MAX_TEXT], beside_lesson(partial(write, n)))
+        st.text_input(markup.plain_label(box), **shown, max_chars=MAX_TEXT, autocomplete="off", width=88)
 
 
 def _choices(session: Session, attempt: Attempt, ask: Ask) -> None:
     chosen = [name for name in attempt.entered.get(ask.key, []) if name in ask.choices]
     write = beside_lesson(partial(attempt.entered.__setitem__, ask.key))
-    key = controls.bind(session, f"practice_{attempt.exercise}_{ask.key}", chosen, write)
-    st.multiselect(ask.boxes[0], ask.choices, key=key, placeholder="Choose names", select_all=False, width=272)
+    shown = controls.bound(session, f"practice_{attempt.exercise}_{ask.key}", chosen, write, "default")
+    st.multiselect(ask.boxes[0], ask.choices, **shown, placeholder="Choose names", select_all=False, width=272)
