@@ -54,18 +54,11 @@ def _key(session: Session, name: str, value: Any, write: Write) -> str:
     return key
 
 
-def bind(session: Session, name: str, value: Any, write: Write) -> str:
-    """The key for a widget that shows `value`, and calls write(lesson, new value) when the visitor changes it.
-
-    When something else changed the value, the widget gets a new key. A quick second click still carries the old value
-    under the old key, and that must not be taken for the visitor's choice.
-    """
-    key = session.widget_keys.get(name, name)
-    if key in st.session_state and st.session_state[key] != value:
-        key = session.widget_keys[name] = f"{name}-{next(_renewals)}"
-    if key not in st.session_state:
+def clearable(session: Session, name: str, value: Any, write: Write) -> str:
+    """The key for a widget that can be emptied. Its default must stay None, so its value is sent with every run."""
+    key = _key(session, name, value, write)
+    if value is not None:
         st.session_state[key] = value
-    session.bindings[key] = value, lambda new: session.change(lambda lesson: write(lesson, new))
     return key
 
 

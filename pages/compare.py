@@ -6,10 +6,10 @@ import streamlit as st
 
 from cfui import controls
 from cfui.compare import setup, tabs
-from cfui.compare.page_state import state_of
-from cfui.compare.sources import choose_source, stop_with
 from cfui.compare.state import Comparison
+from cfui.heavy.sources import choose_source, stop_with
 from cfui.page import open_page
+from cfui.page_state import state_of
 
 session = open_page("Compare", "Which method best predicts ratings that it has not seen?")
 state = state_of("comparison", Comparison)

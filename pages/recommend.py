@@ -3,9 +3,9 @@
 import streamlit as st
 
 from cfui import controls, markup
-from cfui.compare.page_state import state_of
-from cfui.compare.sources import choose_source
+from cfui.heavy.sources import choose_source
 from cfui.page import open_page
+from cfui.page_state import state_of
 from cfui.recommend import item_map, lists, rating, setup
 from cfui.recommend.catalog import catalog_of
 from cfui.recommend.state import Visitor, keep_in_browser, person_of

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from cfcore import KNN, evaluate
 from cfcore.synthetic import Recipe
 from cfui.compare.questions import QUESTIONS
-from cfui.compare.worker import WORKER
+from cfui.heavy.worker import WORKER
 from tests.driver import select, settle
 from tests.lessons import AWKWARD, lesson_with, of_matrix, open_app, text_of
 from tests.samples import film_club

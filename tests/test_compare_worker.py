@@ -9,8 +9,8 @@ from cachetools import LRUCache
 
 from cfcore import KNN, MF, TUNED, Ratings
 from cfcore.names import numbered
-from cfui.compare.limits import check_affordable
-from cfui.compare.worker import Failure, Job, QueueFullError, Worker
+from cfui.heavy.limits import check_affordable
+from cfui.heavy.worker import Failure, Job, QueueFullError, Worker
 from cfui.state.movielens import movielens
 
 

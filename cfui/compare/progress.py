@@ -9,11 +9,10 @@ from cfcore import Ratings
 from cfcore.evaluation import FoldResult, Trial
 from cfcore.writing import table_csv
 from cfui import controls, markup
-from cfui.compare.page_state import resend_values
 from cfui.compare.runs import Run
-from cfui.compare.sources import counted, stop_with
 from cfui.compare.state import Comparison
-from cfui.compare.worker import WORKER, QueueFullError
+from cfui.heavy.sources import counted, stop_with
+from cfui.heavy.worker import WORKER, QueueFullError
 from cfui.state.session import Session
 
 POLL_SECONDS = 0.6
@@ -57,7 +56,6 @@ def follow(session: Session, run: Run, view: Callable[[Finished], None], outdate
 
     def show() -> None:
         if was_pending and not job.pending:
-            session.actions.append(partial(resend_values, session))
             st.rerun()  # the whole page: that ends the polling, and updates the buttons
         finished, failed = run.outcomes()
         done = f"{len(job.results):,} of {counted(job.total, 'fit')}"

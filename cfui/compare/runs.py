@@ -9,8 +9,8 @@ from cachetools import LRUCache
 
 from cfcore import Ratings, compiler
 from cfcore.evaluation import FoldResult, Trial
-from cfui.compare.limits import check_affordable
-from cfui.compare.worker import WORKER, Failure, Job
+from cfui.heavy.limits import check_affordable
+from cfui.heavy.worker import WORKER, Failure, Job
 from cfui.warm_up import compile_all
 
 _RESULTS: LRUCache[Hashable, Any] = LRUCache(6_000)  # a fold's result and its key take under 3 kB

@@ -8,12 +8,11 @@ import streamlit as st
 
 from cfcore import KNN, Ratings
 from cfcore.splits import LEAVE_ONE_OUT
-from cfui import controls
-from cfui.compare import page_state
-from cfui.compare.limits import MOST_LEFT_OUT
+from cfui import controls, page_state
 from cfui.compare.methods import STANDARD, dials
 from cfui.compare.state import Comparison
 from cfui.glossary import tooltip
+from cfui.heavy.limits import MOST_LEFT_OUT
 from cfui.state.lesson import put
 from cfui.state.session import Session
 from cfui.state.settings import SETTINGS
@@ -30,16 +29,16 @@ def split(session: Session, state: Comparison, ratings: Ratings) -> None:
     hint = f"{tooltip('cross-validation')} Leave-one-out is offered for up to {MOST_LEFT_OUT} ratings."
     page_state.select(session, state, "split_kind", "Split", kinds, width=160, help=hint)
     if state.split_kind == "folds":
-        st.number_input("Folds", 2, MOST_FOLDS, key=page_state.bind(session, state, "folds"), width=125)
+        st.number_input("Folds", 2, MOST_FOLDS, **page_state.bound(session, state, "folds"), width=125)
     elif state.split_kind == "holdout":
-        key = page_state.bind(session, state, "held_out_percent")
-        st.number_input("Held out (%)", 5, 50, step=5, key=key, width=125)
-    st.number_input("Seed", 0, 99_999, key=page_state.bind(session, state, "seed"), width=125)
+        shown = page_state.bound(session, state, "held_out_percent")
+        st.number_input("Held out (%)", 5, 50, step=5, **shown, width=125)
+    st.number_input("Seed", 0, 99_999, **page_state.bound(session, state, "seed"), width=125)
 
 
 def methods(session: Session, state: Comparison) -> None:
-    key = page_state.bind(session, state, "chosen")
-    st.pills("Methods", list(state.methods(session.lesson)), selection_mode="multi", key=key, wrap=True)
+    shown = page_state.bound(session, state, "chosen", "default")
+    st.pills("Methods", list(state.methods(session.lesson)), selection_mode="multi", **shown, wrap=True)
     with controls.row():
         editable = {name: name for name, spec in state.specs.items() if dials(spec)}
         page_state.select(session, state, "edited", "Settings of", editable, width=200)
@@ -59,10 +58,13 @@ def _settings(session: Session, state: Comparison, name: str) -> None:
     for path, dial in dials(spec).items():
         kind, value = type(dial.bounds[2]), attrgetter(path)(spec)
         least, most, step = map(kind, dial.bounds)
-        key = controls.bind(session, f"compare {name} {path}", None if value is None else kind(value), writer(path))
-        look: dict[str, Any] = {"value": None, "placeholder": "Off"} if path == "similarity.significance" else {}
+        binding = session, f"compare {name} {path}", None if value is None else kind(value), writer(path)
+        if path == "similarity.significance":
+            look: dict[str, Any] = {"key": controls.clearable(*binding), "value": None, "placeholder": "Off"}
+        else:
+            look = controls.bound(*binding)
         look |= {} if kind is int else {"format": "%g"}
-        st.number_input(dial.label, least, most, step=step, key=key, help=tooltip(dial.term), width=195, **look)
+        st.number_input(dial.label, least, most, step=step, help=tooltip(dial.term), width=195, **look)
     if isinstance(spec, KNN):
         entries = {path: SETTINGS[f"knn.{path}"] for path in _SWITCHES}
         switches = {

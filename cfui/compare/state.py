@@ -9,7 +9,7 @@ from cfcore.splits import LEAVE_ONE_OUT, Split
 from cfui.compare.methods import SHARE, STANDARD, YARDSTICK, Dial, dials, from_lesson
 from cfui.compare.questions import QUESTIONS
 from cfui.compare.runs import Run
-from cfui.compare.worker import WORKER
+from cfui.heavy.worker import WORKER
 from cfui.state.lesson import Lesson, put
 
 

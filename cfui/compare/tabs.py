@@ -7,8 +7,8 @@ import streamlit as st
 from cfcore import Ratings
 from cfcore.evaluation import TRAINING_SAMPLE, Trial
 from cfcore.top_n import MOST_CANDIDATES, MOST_USERS, liked_from
-from cfui import controls, markup
-from cfui.compare import page_state, progress, results, setup
+from cfui import controls, markup, page_state
+from cfui.compare import progress, results, setup
 from cfui.compare.methods import POPULAR
 from cfui.compare.questions import QUESTIONS
 from cfui.compare.runs import Run
@@ -77,8 +77,8 @@ def by_count(session: Session, state: Comparison, ratings: Ratings) -> None:
         run, outdated = _comparison(session, state, ratings)
     names = [name for name in run.trials if name != POPULAR]
     state.charted = [name for name in state.charted if name in names] or names[:1]
-    key = page_state.bind(session, state, "charted")
-    st.pills("Methods to chart", names, selection_mode="multi", key=key, label_visibility="collapsed", wrap=True)
+    shown = page_state.bound(session, state, "charted", "default")
+    st.pills("Methods to chart", names, selection_mode="multi", **shown, label_visibility="collapsed", wrap=True)
     progress.follow(session, run, partial(results.by_count, state.charted), outdated)
 
 

@@ -15,9 +15,9 @@ from cfcore.fold_in import Profile
 from cfcore.recommender import Recommendation, Recommender
 from cfcore.top_n import most_rated
 from cfcore.tuned import ALS
-from cfui.compare.limits import check_affordable
-from cfui.compare.sources import stop_with
-from cfui.compare.worker import WORKER, Failure, Job, QueueFullError
+from cfui.heavy.limits import check_affordable
+from cfui.heavy.sources import stop_with
+from cfui.heavy.worker import WORKER, Failure, Job, QueueFullError
 
 CACHE_BYTES = 200_000_000  # room for the bundled films beside one import of a million ratings
 QUICK_RATINGS = 100

@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from cfui import controls, markup, palette
+from cfui import controls, markup, page_state, palette
 from cfui.charts.base import alt, built_once, draw, shorten
 from cfui.charts.labels import label_offsets
-from cfui.compare import page_state
-from cfui.compare.sources import Source, counted
+from cfui.heavy.sources import Source, counted
 from cfui.numbers import fixed
 from cfui.recommend.catalog import Catalog
 from cfui.recommend.state import Person, Visitor
@@ -98,8 +97,8 @@ def show(
 
     chart, side = st.columns([3, 2], gap="small")
     with side:
-        key = controls.bind(session, "recommend_map_query", visitor.map_query, page_state.calling(search))
-        st.text_input("Find on the map", key=key, type="search", live=True, max_chars=100, placeholder="Part of a name")
+        shown = controls.bound(session, "recommend_map_query", visitor.map_query, page_state.calling(search))
+        st.text_input("Find on the map", **shown, type="search", live=True, max_chars=100, placeholder="Part of a name")
         matches = catalog.search(visitor.map_query, MOST_MATCHES)
         if not matches:
             st.html(markup.caption(f"No {noun} matches “{visitor.map_query}”."))

@@ -9,7 +9,7 @@ import streamlit as st
 from cfcore.recommender import Recommendation, Recommender
 from cfcore.writing import table_csv
 from cfui import markup
-from cfui.compare.sources import Source, counted
+from cfui.heavy.sources import Source, counted
 from cfui.numbers import exact, fixed, short
 from cfui.recommend.catalog import lists_for
 from cfui.recommend.state import Person

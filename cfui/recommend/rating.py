@@ -5,9 +5,8 @@ from functools import partial
 import streamlit as st
 
 from cfcore.model import best_first
-from cfui import controls, markup
-from cfui.compare import page_state
-from cfui.compare.sources import Source, counted
+from cfui import controls, markup, page_state
+from cfui.heavy.sources import Source, counted
 from cfui.numbers import exact
 from cfui.recommend.catalog import Catalog
 from cfui.recommend.state import Person, Visitor
@@ -30,10 +29,10 @@ def panel(session: Session, visitor: Visitor, source: Source, catalog: Catalog) 
         shelves, write = {"popular": "Well known", "own": "Yours"}, page_state.calling(partial(browse, "shelf"))
         look = {"label_visibility": "collapsed"}
         controls.choose(session, st.segmented_control, "Show", "recommend_shelf", shelves, visitor.shelf, write, **look)
-        key = controls.bind(session, "recommend_query", visitor.query, page_state.calling(partial(browse, "query")))
+        query = controls.bound(session, "recommend_query", visitor.query, page_state.calling(partial(browse, "query")))
         label = f"Search for any {source.noun}"
         st.text_input(
-            label, key=key, placeholder=label, type="search", live=True, max_chars=100, label_visibility="collapsed"
+            label, **query, placeholder=label, type="search", live=True, max_chars=100, label_visibility="collapsed"
         )
 
     columns = catalog.search(visitor.query, MOST_BROWSED) if visitor.query or visitor.shelf == "popular" else own
@@ -69,7 +68,7 @@ def _row(session: Session, visitor: Visitor, source: Source, column: int) -> Non
         if (low, high) in STAR_SCALES:  # the widget counts its stars from 0
             write = page_state.calling(lambda star: rate(None if star is None else star + 1))
             shown = None if rating is None else max(round(rating), 1) - 1
-            st.feedback("stars", key=controls.bind(session, key, shown, write))
+            st.feedback("stars", **controls.bound(session, key, shown, write, "default"))
         else:
             st.number_input(
                 f"Your rating of {markup.plain_label(item)}",
@@ -79,7 +78,7 @@ def _row(session: Session, visitor: Visitor, source: Source, column: int) -> Non
                 step=1.0,
                 format="%g",
                 placeholder=f"{exact(low)} to {exact(high)}",
-                key=controls.bind(session, key, rating, page_state.calling(rate)),
+                key=controls.clearable(session, key, rating, page_state.calling(rate)),
                 label_visibility="collapsed",
                 width=115,
             )

@@ -4,8 +4,7 @@ import streamlit as st
 
 from cfcore import Ratings
 from cfcore.recommender import usual_support
-from cfui import controls
-from cfui.compare import page_state
+from cfui import controls, page_state
 from cfui.glossary import tooltip
 from cfui.recommend.state import Visitor
 from cfui.state.session import Session
@@ -28,7 +27,7 @@ def whom(session: Session, visitor: Visitor, ratings: Ratings) -> None:
         ratings.users[:MOST_LISTED_USERS],
         index=None,
         placeholder="You",
-        key=controls.bind(session, "recommend_user", visitor.user, page_state.calling(choose)),
+        key=controls.clearable(session, "recommend_user", visitor.user, page_state.calling(choose)),
         accept_new_options=too_many,
         help="You, or any user in the data." + " Type the name of one who is not listed." * too_many,
         width=170,
@@ -37,9 +36,9 @@ def whom(session: Session, visitor: Visitor, ratings: Ratings) -> None:
 
 def list_settings(session: Session, visitor: Visitor, ratings: Ratings) -> int:
     """Returns the minimum support."""
-    st.number_input("List length", 1, 25, key=page_state.bind(session, visitor, "top_n"), width=125)
+    st.number_input("List length", 1, 25, **page_state.bound(session, visitor, "top_n"), width=125)
     support = visitor.min_support.get(ratings.fingerprint) or usual_support(ratings)
     write = page_state.calling(lambda value: setattr(visitor, "min_support", {ratings.fingerprint: value}))
-    key = controls.bind(session, "recommend_support", support, write)
-    st.number_input("Minimum support", 1, 100_000, key=key, help=tooltip("support"), width=150)
+    shown = controls.bound(session, "recommend_support", support, write)
+    st.number_input("Minimum support", 1, 100_000, **shown, help=tooltip("support"), width=150)
     return support

@@ -9,8 +9,7 @@ import numpy as np
 from cfcore.fold_in import Profile
 from cfcore.scale import LARGEST_RATING
 from cfui.browser.components import browser_storage
-from cfui.compare.page_state import resend_values
-from cfui.compare.sources import KINDS, Source
+from cfui.heavy.sources import KINDS, Source
 from cfui.state.session import Session
 
 STORAGE = "recommend"
@@ -61,7 +60,6 @@ class Visitor:
 def keep_in_browser(session: Session, visitor: Visitor) -> None:
     if not visitor.restored and STORAGE in session.stored:
         visitor.restore(session.stored.pop(STORAGE))
-        resend_values(session)
     browser_storage(session, STORAGE, visitor.to_text() if visitor.restored else None)
 
 

@@ -13,6 +13,7 @@ from cfcore import Ratings
 from cfcore.reading import ENCODINGS, MAX_RATINGS, Preview, preview
 from cfcore.slicing import busy_slice
 from cfui import controls, markup
+from cfui.heavy.memory import give_back_memory
 from cfui.numbers import exact, parse_number
 from cfui.state.edits import with_matrix
 from cfui.state.lesson import MAX_SIDE, Lesson
@@ -57,6 +58,7 @@ def importer(session: Session) -> None:
     if draft.seen is None:
         with st.spinner("Reading…"), _reading:
             draft.seen = preview(file or io.BytesIO(pasted.encode()), **draft.options)
+            give_back_memory()
     seen = draft.seen
     _outcome(session, draft, seen, file.name if file else "the pasted table")
     with st.expander("Correct what was understood", expanded=seen.ratings is None and not seen.choices):
@@ -88,7 +90,8 @@ def _outcome(session: Session, draft: Draft, seen: Preview, name: str) -> None:
         shown = busy_slice(ratings, 20, 12) if large else ratings
         session.change(lambda lesson: replace(with_matrix(lesson, shown), upload=name if large else lesson.upload))
         session.news = (
-            f"Imported {name}. The Predictions page lists each user's top items. Undo brings back the matrix before.",
+            f"Imported {name}. Predictions and Recommend list each user's top items. Undo brings back the matrix "
+            "before.",
         )
         draft.round += 1
 

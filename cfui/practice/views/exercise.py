@@ -9,13 +9,13 @@ import streamlit as st
 from cfcore import Ratings
 from cfui import controls, markup
 from cfui.glossary import tooltip
+from cfui.page_state import calling, setting
 from cfui.practice.checking import Verdict
 from cfui.practice.exercise import ROUNDING, Ask, Exercise, Unsuitable
 from cfui.practice.generate import from_ratings, generated
 from cfui.practice.givens import BLANKS, blank_mark, tables_html
 from cfui.practice.progress import HELPED, MAX_NUMBER, MAX_TEXT, SOLVED, SOURCES, Attempt, Progress
 from cfui.practice.topics import TOPICS
-from cfui.practice.views.state import beside_lesson, field_of
 from cfui.state.session import Session
 from cfui.views import answer
 
@@ -59,14 +59,14 @@ def _choosers(session: Session, progress: Progress) -> None:
         "practice_topic",
         {topic: kind.title for topic, kind in TOPICS.items()},
         progress.topic,
-        field_of(progress, "topic"),
+        setting(progress, "topic"),
         help=tooltip(TOPICS[progress.topic].term),
         filter_mode=None,
         width=220,
     )
-    number = controls.bound(session, "practice_number", progress.number, beside_lesson(progress.go_to))
+    number = controls.bound(session, "practice_number", progress.number, calling(progress.go_to))
     st.number_input("Exercise", 1, MAX_NUMBER, **number, width=125)
-    source = field_of(progress, "source")
+    source = setting(progress, "source")
     controls.choose(session, st.radio, "Ratings", "practice_source", SOURCES, progress.source, source, horizontal=True)
 
 
@@ -123,12 +123,12 @@ def _boxes(session: Session, attempt: Attempt, ask: Ask) -> None:
 
     for n, box in enumerate(ask.boxes):
         name = f"practice_{attempt.exercise}_{ask.key}_{n}"
-        shown = controls.bound(session, name, texts[n][:MAX_TEXT], beside_lesson(partial(write, n)))
+        shown = controls.bound(session, name, texts[n][:MAX_TEXT], calling(partial(write, n)))
         st.text_input(markup.plain_label(box), **shown, max_chars=MAX_TEXT, autocomplete="off", width=88)
 
 
 def _choices(session: Session, attempt: Attempt, ask: Ask) -> None:
     chosen = [name for name in attempt.entered.get(ask.key, []) if name in ask.choices]
-    write = beside_lesson(partial(attempt.entered.__setitem__, ask.key))
+    write = calling(partial(attempt.entered.__setitem__, ask.key))
     shown = controls.bound(session, f"practice_{attempt.exercise}_{ask.key}", chosen, write, "default")
     st.multiselect(ask.boxes[0], ask.choices, **shown, placeholder="Choose names", select_all=False, width=272)

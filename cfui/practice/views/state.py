@@ -1,16 +1,12 @@
 """What the Practice page remembers: across page switches in the session, and across a refresh in the browser."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 import streamlit as st
 
 from cfui.browser.components import browser_storage
-from cfui.controls import Write
 from cfui.practice.progress import Progress, from_text, to_text
 from cfui.practice.worksheets import Worksheets
-from cfui.state.lesson import Lesson
 from cfui.state.session import Session
 
 NAME = "practice"  # in the session's state, and in the browser's storage
@@ -50,17 +46,3 @@ def restored(session: Session) -> Practice:
 
 def keep(session: Session, practice: Practice) -> None:
     browser_storage(session, NAME, to_text(practice.progress) if practice.restored else None)
-
-
-def beside_lesson(write: Callable[[Any], None]) -> Write:
-    """Lets a shared control write to this page's state, and leave the lesson as it is."""
-
-    def written(lesson: Lesson, value: Any) -> Lesson:
-        write(value)
-        return lesson
-
-    return written
-
-
-def field_of(holder: object, name: str) -> Write:
-    return beside_lesson(lambda value: setattr(holder, name, value))

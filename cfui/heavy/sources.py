@@ -7,8 +7,8 @@ import streamlit as st
 
 from cfcore import Ratings
 from cfui import controls, markup
-from cfui.compare.page_state import setting
 from cfui.numbers import exact
+from cfui.page_state import setting
 from cfui.state.movielens import CREDIT, movielens
 from cfui.state.session import Session
 

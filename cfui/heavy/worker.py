@@ -4,7 +4,6 @@ Jobs take turns, a task each: a long job cannot hold up a short one, and any job
 """
 
 import contextlib
-import ctypes
 import logging
 import os
 import sys
@@ -14,9 +13,10 @@ from collections import deque
 from collections.abc import Callable, Hashable, Mapping, MutableMapping
 from typing import Any, NamedTuple
 
+from cfui.heavy.memory import give_back_memory
+
 MOST_JOBS = 128
 LONGEST_REST = 0.01  # seconds
-_LIBC = ctypes.CDLL(None) if sys.platform == "linux" else None
 
 
 class Failure(NamedTuple):
@@ -97,7 +97,7 @@ class Worker:
             result = job.cache.get(key)  # another visitor may have asked for the same meanwhile
         started = time.perf_counter()
         if result is None:
-            _give_back_memory()
+            give_back_memory()
             result = _attempt(task)
         with self._lock:
             self._current = None
@@ -112,12 +112,6 @@ class Worker:
         # Tasks on a small matrix are short, and mostly Python. Resting between them hands over Python's global lock.
         time.sleep(min(time.perf_counter() - started, LONGEST_REST))
         return True
-
-
-def _give_back_memory() -> None:
-    """glibc keeps what other threads have freed, such as the 200 MB that a large import takes while it is read."""
-    if trim := getattr(_LIBC, "malloc_trim", None):
-        trim(0)
 
 
 def _attempt(task: Callable[[], Any]) -> Any:

@@ -1,4 +1,4 @@
-"""State that belongs to one visitor's Compare or Recommend page. It survives a page switch, but is in no link."""
+"""State that belongs to one page of one visitor, and not to the lesson. It survives a page switch, but is in no link."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -19,17 +19,6 @@ def state_of(key: str, make: Callable[[], State]) -> State:
     return state
 
 
-def resend_values(session: Session) -> None:
-    """For a run that the visitor did not cause. Call it before the page's widgets are drawn.
-
-    Streamlit sends a widget's value only in the run that sets it. If another run follows before the browser has drawn
-    the widget, it shows its default, and the next click sends that back as the visitor's choice.
-    """
-    for key in session.bindings:
-        if key.startswith(session.page.lower()) and key in st.session_state:
-            st.session_state[key] = st.session_state[key]
-
-
 def calling(act: Callable[[Any], object]) -> controls.Write:
     """For a control whose value goes to `act`, and leaves the lesson as it is."""
 
@@ -44,9 +33,11 @@ def setting(state: object, name: str) -> controls.Write:
     return calling(lambda value: setattr(state, name, value))
 
 
-def bind(session: Session, state: object, name: str) -> str:
-    """The key for a widget that shows and sets one field of the state, such as "compare_seed"."""
-    return controls.bind(session, f"{session.page.lower()}_{name}", getattr(state, name), setting(state, name))
+def bound(session: Session, state: object, name: str, keyword: str = "value") -> dict[str, Any]:
+    """The arguments for a widget that shows and sets one field of the state. Its key is such as "compare_seed"."""
+    return controls.bound(
+        session, f"{session.page.lower()}_{name}", getattr(state, name), setting(state, name), keyword
+    )
 
 
 def select(session: Session, state: object, name: str, label: str, options: dict[Any, str], **look: Any) -> None:
