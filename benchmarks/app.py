@@ -30,7 +30,7 @@ new MutationObserver(() => {
 }).observe(document, { subtree: true, childList: true, characterData: true, attributeFilter: ["d", "transform"] })
 """
 STILL = """() => document.querySelector('[data-test-script-state=notRunning]') && window.changed > (window.began ?? 0)
-    && performance.now() - window.changed > 450"""
+    && performance.now() - window.changed > 300"""
 
 
 def serve_stock(**how: Any) -> AbstractContextManager[tuple[str, int]]:

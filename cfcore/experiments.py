@@ -55,7 +55,7 @@ def _contours(solve: Solve, sgd_step: Vector) -> list[Matrix]:
     """J rises by dᵀ(QᵀQ + λI)d at a distance d from the minimum, so its contours are ellipses."""
     curvatures, axes = np.linalg.eigh(solve.gram)
     radius = np.sqrt(max(1e-6, *(d @ solve.gram @ d for d in (solve.before - solve.after, sgd_step - solve.after))))
-    angles = np.linspace(0, 2 * np.pi, 49)
+    angles = np.linspace(0, 2 * np.pi, 20, endpoint=False)
     ellipse = np.column_stack([np.cos(angles), np.sin(angles)]) / np.sqrt(np.maximum(curvatures, 1e-12)) @ axes.T
     return [solve.after + level * radius * ellipse for level in CONTOUR_LEVELS]
 

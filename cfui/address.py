@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -46,14 +47,21 @@ def token_of(session: Session) -> str:
     return session.published[1]
 
 
+def query_of(session: Session) -> dict[str, str]:
+    fits = not session.restoring and len(token_of(session)) <= MAX_LINK
+    return {"lesson": token_of(session)} if fits else {"kept": session.storage_key}
+
+
+def link_to(page: str, query: dict[str, str]) -> str:
+    """Relative, so that it works wherever the app is served."""
+    return f"./{'' if page == 'Ratings' else page.lower()}?{urlencode(query)}"
+
+
 def publish(session: Session) -> dict[str, str]:
-    """Write the lesson to the address bar. Returns the query, for links to other pages."""
-    token = None if session.restoring else token_of(session)
-    if token and len(token) <= MAX_LINK:
-        query = {"lesson": token}
-    else:
-        query = {"kept": session.storage_key}
-        browser_storage(session, f"lesson:{session.storage_key}", token)
+    """Write the lesson to the address bar, and to the browser's storage if it is too large. Returns the query."""
+    query = query_of(session)
+    if "kept" in query:
+        browser_storage(session, f"lesson:{session.storage_key}", None if session.restoring else token_of(session))
     # Sent even if this run's address looks right: the browser may have moved on since it asked for the run.
     st.query_params.from_dict(query)
     return query

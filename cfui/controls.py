@@ -4,12 +4,13 @@ Streamlit may cut a callback short when clicks come quickly. So changes are coll
 by comparing each widget with what it last showed, which can safely be done again.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from itertools import count
 from typing import Any, TypeVar
 
 import streamlit as st
 
+from cfui.browser.components import mount
 from cfui.glossary import tooltip
 from cfui.state.lesson import Lesson, get
 from cfui.state.session import Change, Session
@@ -139,11 +140,9 @@ def toggle(session: Session, label: str, key: str, value: bool, write: Write, **
 
 def tabs(session: Session, views: Mapping[str, Callable[[], None]]) -> None:
     """Only the open tab is computed. Which one that is belongs to the lesson."""
-    labels: Sequence[str] = list(views)
-    current = session.lesson.tab if session.lesson.tab in views else labels[0]
-    key = _key(session, f"tabs {' '.join(labels)}", current, lambda lesson, tab: assign(lesson, "tab", tab))
-    st.session_state.setdefault(key, current)  # a new default would rebuild the tabs, and drop the keyboard's focus
-    with st.tabs(labels, key=key, on_change="rerun")[labels.index(current)]:
+    current = session.lesson.tab if session.lesson.tab in views else next(iter(views))
+    mount("strip", "tabs", {"labels": list(views), "current": current})
+    with st.container(key=f"tab_{list(views).index(current)}"):
         views[current]()
 
 

@@ -13,6 +13,7 @@ def main() -> None:
     from streamlit.web import cli
 
     defaults = ["--server.address=localhost", "--browser.gatherUsageStats=false", "--runner.postScriptGC=false"]
+    defaults.append("--client.allowedOrigins=http://localhost")  # no host embeds it; the usual list slows every click
     cli.main(["run", str(HOME / "app.py"), *defaults, *sys.argv[1:]], prog_name="cflab")
 
 

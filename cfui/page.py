@@ -2,11 +2,12 @@
 
 from functools import cache
 from pathlib import Path
+from urllib.parse import urlencode
 
 import streamlit as st
 
 from cfui import address, controls, markup, palette
-from cfui.browser.components import mount_bridge, receive_events
+from cfui.browser.components import mount, mount_bridge, receive_events
 from cfui.state.session import Session
 from cfui.views import guide, header, share
 from cfui.warm_up import warm_up_soon
@@ -16,7 +17,7 @@ LESSON_PAGES = ("Ratings", "Baseline", "Neighbors", "Factors", "Predictions")
 PAGES = (*LESSON_PAGES, "Compare", "Recommend", "Practice", "Glossary")
 
 
-def script_of(page: str) -> str:
+def _script_of(page: str) -> str:
     return "app.py" if page == "Ratings" else f"pages/{page.lower()}.py"
 
 
@@ -38,12 +39,12 @@ def open_page(title: str, question: str) -> Session:
     lesson, is_lesson_page = session.lesson, title in LESSON_PAGES
     st.html(_style(lesson.projector.on))
     with st.container(key="machinery"):
-        mount_bridge(session)
+        mount_bridge(session, urlencode(address.query_of(session)))
         query = address.publish(session)
     with st.container(horizontal=True, vertical_alignment="center", key="navigation", gap="xxsmall"):
-        for page in LESSON_PAGES if lesson.projector.on else PAGES:
-            st.page_link(script_of(page), label=f"**{page}**" if page == title else page, query_params=query)
-        st.space("stretch")
+        pages = LESSON_PAGES if lesson.projector.on else PAGES
+        links = [address.link_to(page, query) for page in pages]
+        mount("strip", "pages", {"labels": pages, "current": title, "links": links})
         if not session.restoring:
             share.buttons(session, can_export=is_lesson_page)
     if session.restoring:
@@ -73,7 +74,7 @@ def _catch_up(title: str) -> Session:
     if session.restoring:
         address.restore(session)
     controls.collect_changes(session)
-    if session.next_page not in (None, title):
-        st.switch_page(script_of(session.next_page or title))
+    if session.next_page in PAGES and session.next_page != title:
+        st.switch_page(_script_of(session.next_page), query_params=address.query_of(session))
     session.next_page = None
     return session

@@ -1,4 +1,4 @@
-"""State that belongs to one page of one visitor, and not to the lesson. It survives a page switch, but is in no link."""
+"""State that belongs to one page, and not to the lesson. It survives a page switch, but is in no link."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

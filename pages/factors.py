@@ -44,7 +44,7 @@ else:
     with tables:
         if reveal.shown(session, "the factors"):
             factors.factor_tables(session, model, update)
-            factors.loss_curve(lesson, replay, moment, model, height=210)
+            factors.loss_curve(replay, moment, model, height=210)
     with charts:
         if reveal.is_revealed(session, "the factors"):
             factors.factor_map(lesson, replay, model, height=470)

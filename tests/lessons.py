@@ -1,6 +1,7 @@
 """Lessons for tests: chosen ones, awkward ones and seeded random ones."""
 
 import html
+import json
 import re
 from dataclasses import replace
 
@@ -86,3 +87,11 @@ def text_of(app):
 
 def formulas_on(app):
     return sum(element.proto.body.count('class="formula"') for element in app.get("html"))
+
+
+def components_of(app):
+    return [json.loads(each.proto.json or each.proto.mixed.json) for each in app.get("bidi_component")]
+
+
+def tabs_of(app):
+    return next((data["labels"] for data in components_of(app) if "labels" in data and "links" not in data), [])

@@ -119,6 +119,14 @@ def test_quick_steps_never_go_backward(page, app_url):
     expect(page.get_by_text("After iteration 12 of")).to_be_visible()
 
 
+def test_the_scrubber(page, app_url):
+    visit(page, f"{app_url}/factors")
+    page.get_by_role("slider", name="Iteration").fill("4")
+    expect(page.get_by_text("After iteration 4 of")).to_be_visible()
+    press(page, "← Back")
+    expect(page.get_by_role("slider", name="Iteration")).to_have_value("3")
+
+
 def test_editing_the_matrix(page, app_url):
     visit(page, app_url)
     cell(page, 0, 0).click()

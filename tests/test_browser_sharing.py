@@ -27,7 +27,7 @@ def test_an_upload_is_previewed_before_it_replaces_anything_and_can_be_undone(pa
     visit(page, app_url)
     upload(page, "Import", INPUTS / "form_export.csv")
     expect(page.get_by_text("Understood: 7 ratings by 3 users of 3 items")).to_be_visible()
-    expect(page.get_by_role("tabpanel")).to_contain_text("Timestamp")
+    expect(page.locator(".st-key-tab_2")).to_contain_text("Timestamp")
     assert len(row_of(page, 0)) == 7
     press(page, "Use these ratings")
     assert row_of(page, 0) == ["5", "2.5", "−1"]

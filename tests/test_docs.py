@@ -1,6 +1,8 @@
 """The manual's code runs, and its links lead somewhere."""
 
+import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -17,10 +19,10 @@ LESSON_LINKS = [link for text in TEXTS.values() for link in re.findall(r"localho
 
 
 @pytest.mark.parametrize("name", CODE)
-def test_the_code_runs(name):
-    ran = subprocess.run(
-        [sys.executable, "-X", "utf8", "-"], input="\n".join(CODE[name]).encode(), cwd=ROOT, capture_output=True
-    )
+def test_the_code_runs(name, tmp_path):
+    shutil.copytree(ROOT / "tests/inputs", tmp_path / "tests/inputs")
+    code, environment = "\n".join(CODE[name]).encode(), os.environ | {"PYTHONPATH": str(ROOT)}
+    ran = subprocess.run([sys.executable, "-"], input=code, cwd=tmp_path, env=environment, capture_output=True)
     assert ran.returncode == 0, ran.stderr.decode()
 
 

@@ -1,6 +1,5 @@
 """The pages without a browser: a seeded random walk, and what the projector view may send."""
 
-import json
 import re
 
 import numpy as np
@@ -13,15 +12,14 @@ from cfui.state.lesson import Projector
 from cfui.state.saving import from_token
 from cfui.views.glossary import example_link
 from cfui.views.reveal import STAGES
-from tests.lessons import AWKWARD, lesson_with, open_app, text_of
+from tests.lessons import AWKWARD, components_of, lesson_with, open_app, tabs_of, text_of
 from tests.samples import pick
 
 LESSON_PAGES = ["ratings", "baseline", "neighbors", "factors", "predictions"]
 
 
 def grid_texts(app):
-    grids = [json.loads(each.proto.json or each.proto.mixed.json) for each in app.get("bidi_component")]
-    return str([(grid.get("texts"), grid.get("notes")) for grid in grids])
+    return str([(grid.get("texts"), grid.get("notes")) for grid in components_of(app)])
 
 
 def chart_texts(app):
@@ -48,15 +46,15 @@ def change_lesson(app, **settings):
 
 
 def random_action(app, random):
-    kinds = ("button", "radio", "selectbox", "toggle", "number_input", "slider", "button_group")
+    kinds = ("button", "radio", "selectbox", "toggle", "number_input", "button_group")
     widgets = [widget for kind in kinds for widget in app.get(kind) if not widget.disabled]
     widgets = [widget for widget in widgets if widget.key != "example" or random.rand() < 0.3]
     draw = random.rand()
     if draw < 0.12 or not widgets:
         visit(app, page := pick(random, LESSON_PAGES))
         return page
-    if draw < 0.32 and app.tabs:
-        change_lesson(app, tab=(tab := pick(random, app.tabs).label))
+    if draw < 0.32 and tabs_of(app):
+        change_lesson(app, tab=(tab := pick(random, tabs_of(app))))
         return tab
     if draw < 0.4:
         change_lesson(app, cell=(cell := tuple(int(n) for n in random.randint(4, size=2))))
@@ -66,7 +64,7 @@ def random_action(app, random):
         value = widget.click().label
     elif widget.type == "toggle":
         widget.set_value(value := not widget.value)
-    elif widget.type in ("number_input", "slider"):
+    elif widget.type == "number_input":
         kind = type(widget.value if widget.value is not None else 0.0)
         widget.set_value(
             value := kind(pick(random, [widget.min, min(widget.max, 500), min(widget.max, max(widget.min, 2))]))
@@ -83,7 +81,7 @@ def test_every_page_and_tab_takes_an_awkward_matrix(name):
     app.session_state["session"].change(lambda _: AWKWARD[name]())
     for page, solver in [*((page, "als") for page in LESSON_PAGES), ("factors", "sgd")]:
         assert_sound(change_lesson(visit(app, page), solver=solver), page)
-        for tab in [tab.label for tab in app.tabs]:
+        for tab in tabs_of(app):
             assert_sound(change_lesson(app, tab=tab), (page, tab))
         if name == "empty" and page != "ratings":
             assert "at least one rating" in text_of(app)
@@ -139,10 +137,10 @@ def test_a_hidden_answer_is_not_even_sent(page, answer):
     app = open_app(page.lower(), lesson_with(projector=Projector(on=True)))
     for _ in STAGES[page]:
         numbers = re.findall(r"\d+\.\d+", text_of(app) + grid_texts(app) + chart_texts(app))
-        assert answer not in {f"{float(number):.2f}" for number in numbers} and not app.tabs
+        assert answer not in {f"{float(number):.2f}" for number in numbers} and not tabs_of(app)
         app.button("reveal").click().run()
     assert answer in text_of(app)
-    assert answer not in text_of(change_lesson(app, cell=(1, 0))) and not app.tabs
+    assert answer not in text_of(change_lesson(app, cell=(1, 0))) and not tabs_of(app)
 
 
 def test_the_projector_shows_only_the_chosen_controls():
@@ -182,4 +180,4 @@ def test_the_glossary_has_the_courses_terms_and_its_links_open():
         if term.settings:
             app.session_state["session"].lesson = lesson
             assert_sound(visit(app, term.page.lower()), key)
-            assert not lesson.tab or lesson.tab in [tab.label for tab in app.tabs]
+            assert not lesson.tab or lesson.tab in tabs_of(app)

@@ -22,6 +22,7 @@ _SHARED = {
     "config": {
         "text": {"color": palette.INK, "fontSize": 13},
         "title": {"offset": 8},
+        "mark": {"aria": False},  # the chart has a description, and one for each mark takes as long as drawing it
         "axis": {"titlePadding": 4, "labelPadding": 4},
         "axisX": {"titlePadding": 4, "labelPadding": 4},
         "axisY": {"titlePadding": 4, "labelPadding": 4},

@@ -39,7 +39,9 @@ def _plane(title: str, axis: str, kinds: tuple[Kind, ...]) -> Any:
     points, curves = base.transform_filter("datum.role == 'point'"), base.transform_filter("datum.role == 'curve'")
     return alt.layer(
         base.transform_filter("datum.role == 'corner'").mark_point(opacity=0, aria=False),
-        curves.mark_line(color=palette.MEAN, strokeWidth=1, opacity=0.7).encode(detail="name:N", order="order:Q"),
+        curves.mark_line(interpolate="cardinal-closed", color=palette.MEAN, strokeWidth=1, opacity=0.7).encode(
+            detail="name:N", order="order:Q"
+        ),
         base.transform_filter("isValid(datum.tail_x)")
         .mark_rule(strokeWidth=2)
         .encode(color, x2="tail_x:Q", y2="tail_y:Q"),

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from cfcore import Moment
 from cfui.state import edits
 from cfui.state.lesson import Cell, Lesson
 from cfui.state.models import moment_of, replay_of
@@ -27,6 +28,12 @@ def _apply(session: Session, event: dict[str, Any]) -> None:
             session.stored[event["name"]] = event["text"]
         case "press":  # the first of these buttons that can be pressed
             next((session.buttons[key] for key in event["buttons"] if key in session.buttons), lambda: None)()
+        case "page":
+            session.next_page = event["label"]
+        case "tab":
+            session.change(lambda lesson: replace(lesson, tab=event["label"]))
+        case "scrub":
+            session.change(lambda lesson: replace(lesson, moment=Moment(event["step"])))
         case "undo":
             session.undo()
         case "redo":

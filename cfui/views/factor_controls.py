@@ -7,6 +7,7 @@ import streamlit as st
 
 from cfcore import Moment, Replay
 from cfui import controls
+from cfui.browser.components import mount
 from cfui.state import stepping
 from cfui.state.lesson import Lesson, put
 from cfui.state.session import Session
@@ -91,11 +92,8 @@ def transport(session: Session, replay: Replay, moment: Moment) -> None:
         lambda lesson, new: put(lesson, "stride", new),
         **look,
     )
-    if last := replay.end.step:
-        scrubber = controls.bound(
-            session, f"scrubber_{last}", moment.step, lambda lesson, step: replace(lesson, moment=Moment(step))
-        )
-        st.slider(stepping.unit_of(lesson).title(), 0, last, **scrubber, label_visibility="collapsed")
+    scrubber = {"label": stepping.unit_of(lesson).title(), "last": replay.end.step, "step": moment.step}
+    mount("scrubber", "scrubber", scrubber)
     if not lesson.projector.on:
         controls.button(session, "Run to convergence", partial(_converge, session), key="converge")
 

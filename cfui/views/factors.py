@@ -108,14 +108,14 @@ def factor_map(lesson: Lesson, replay: Replay, model: MFModel, height: int) -> N
     )
 
 
-def loss_curve(lesson: Lesson, replay: Replay, moment: Moment, model: MFModel, height: int) -> None:
+def loss_curve(replay: Replay, moment: Moment, model: MFModel, height: int) -> None:
     times, losses = [float(step) for step in range(len(replay.losses))], replay.losses
     for frame in (frame for frame in replay.frames if frame.update):  # the way into a divergence
         times, losses = [*times, replay.time_of(frame)], [*losses, replay.training.loss(replay.factors_at(frame))]
     parts = {"J": "objective", "error": "error", "penalty": "penalty"}
     series = {name: (times, [getattr(loss, part) for loss in losses]) for name, part in parts.items()}
     now = replay.time_of(moment), replay.training.loss(model.factors).objective
-    lines("The loss", unit_of(lesson).title(), "J", series, now, height=height)
+    lines("The loss", "Iteration or epoch", "J", series, now, height=height)
 
 
 def this_step(replay: Replay, moment: Moment, update: Solve | Update | None) -> None:

@@ -5,6 +5,7 @@ from functools import cache
 import streamlit as st
 
 from cfui import markup
+from cfui.address import link_to
 from cfui.glossary import SECTIONS, TERMS, Term
 from cfui.state.examples import default_lesson
 from cfui.state.lesson import put, tidy
@@ -14,11 +15,10 @@ from cfui.worked.typesetting import formula_html
 
 @cache
 def example_link(key: str) -> str:
-    """Relative, so that it works wherever the app is served."""
     term, lesson = TERMS[key], default_lesson()
     for path, value in term.settings.items():
         lesson = put(lesson, path, value)
-    return f"./{'' if term.page == 'Ratings' else term.page.lower()}?lesson={to_token(tidy(lesson))}"
+    return link_to(term.page, {"lesson": to_token(tidy(lesson))})
 
 
 def _matches(term: Term, search: str) -> bool:
