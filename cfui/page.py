@@ -2,7 +2,6 @@
 
 from functools import cache
 from pathlib import Path
-from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -39,7 +38,7 @@ def open_page(title: str, question: str) -> Session:
     lesson, is_lesson_page = session.lesson, title in LESSON_PAGES
     st.html(_style(lesson.projector.on))
     with st.container(key="machinery"):
-        mount_bridge(session, urlencode(address.query_of(session)))
+        mount_bridge(session)
         query = address.publish(session)
     with st.container(horizontal=True, vertical_alignment="center", key="navigation", gap="xxsmall"):
         pages = LESSON_PAGES if lesson.projector.on else PAGES

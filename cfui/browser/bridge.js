@@ -18,21 +18,16 @@ function onKey(event) {
 function install() {
   document.addEventListener("keydown", onKey)
   setInterval(() => lab.pending.length && lab.flush(), 2000) // what is sent while the connection is down is dropped
-  // The address changes with every click. Replace it in place, so that Back still leads to the previous page,
-  // and just after the answer has been drawn, because it takes as long as drawing does.
+  // The address changes with every click. Replace it in place, so that Back still leads to the previous page.
   const push = history.pushState.bind(history)
-  let waiting = null
-  history.pushState = (state, title, url) => {
-    const samePage = () => new URL(url, location.href).pathname === location.pathname
-    if (!samePage()) return push(state, title, url)
-    clearTimeout(waiting)
-    waiting = setTimeout(() => samePage() && history.replaceState(state, title, location.pathname + lab.query), 60)
-  }
+  history.pushState = (state, title, url) =>
+    new URL(url, location.href).pathname === location.pathname
+      ? history.replaceState(state, title, url)
+      : push(state, title, url)
 }
 
 export default function ({ data, setStateValue }) {
   if (!lab.flush) install()
-  lab.query = data.query
   lab.projector = data.projector
   lab.pending = lab.pending.filter(event => event.number > data.acknowledged)
   lab.flush = () => setStateValue("queue", { session: data.session, events: lab.pending })

@@ -25,11 +25,10 @@ def receive_events(session: Session) -> None:
     apply_events(session, st.session_state.get("bridge", {}).get("queue"))
 
 
-def mount_bridge(session: Session, query: str) -> None:
+def mount_bridge(session: Session) -> None:
     data = {
         "session": session.id,
         "page": session.page,
-        "query": f"?{query}",
         "acknowledged": session.acknowledged,
         "projector": session.lesson.projector.on,
     }
