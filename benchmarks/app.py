@@ -74,6 +74,15 @@ def new_page(browser: Any) -> Any:
     return page
 
 
+def warm(browser: Any, address: str) -> None:
+    """The server compiles in the background after its first paint."""
+    page = new_page(browser)
+    page.goto(address)
+    settle(page)
+    page.context.close()
+    time.sleep(20)
+
+
 def click_to_paint(browser: Any, address: str, action: Action, ready: str) -> float:
     """The median, in milliseconds."""
     page, times = new_page(browser), []
@@ -121,11 +130,7 @@ def main() -> None:
     print("| what | CF Lab | stock page | ratio | target |\n|---|---|---|---|---|")
     with serve() as (address, pid):
         with chromium() as browser:
-            page = new_page(browser)
-            page.goto(address)
-            settle(page)
-            page.context.close()
-            time.sleep(20)  # the server compiles in the background after its first paint
+            warm(browser, address)
             with serve_stock() as (stock_address, _):
                 stock = click_to_paint(browser, stock_address, toggle("Cosine", "Pearson"), chart)
             for path, actions in ACTIONS.items():

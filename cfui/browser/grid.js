@@ -8,6 +8,11 @@ function element(name, className = "", parent = null) {
   return made
 }
 
+function setOrRemove(cell, attribute, value) {
+  if (value) cell.setAttribute(attribute, value)
+  else cell.removeAttribute(attribute)
+}
+
 class Grid {
   constructor(parent) {
     this.box = element("div", "cf-grid", parent)
@@ -38,8 +43,8 @@ class Grid {
       this.commit() // a row or column went away under the editor
     this.resize(data.rows.length + 1, data.columns.length + 1)
     this.cursor = [Math.min(this.cursor[0], data.rows.length - 1), Math.min(this.cursor[1], data.columns.length - 1)]
-    for (let row = -1; row < data.rows.length; row++)
-      for (let column = -1; column < data.columns.length; column++) this.drawCell(row, column)
+    for (const [row, line] of [...this.table.rows].entries())
+      for (const [column, cell] of [...line.cells].entries()) this.drawCell(row - 1, column - 1, cell)
     if (hadFocus && !this.table.contains(document.activeElement)) this.cell(...this.cursor).focus()
   }
 
@@ -48,8 +53,7 @@ class Grid {
     while (this.table.rows.length < rows) this.table.insertRow()
     for (const [row, line] of [...this.table.rows].entries()) {
       while (line.cells.length > columns) line.deleteCell(-1)
-      while (line.cells.length < columns) {
-        const column = line.cells.length
+      for (let column = line.cells.length; column < columns; column++) {
         const cell = element(row && column ? "td" : "th", "", line)
         element("span", "", cell)
         if (!row && !column) continue
@@ -63,9 +67,8 @@ class Grid {
     }
   }
 
-  drawCell(row, column) {
+  drawCell(row, column, cell = this.cell(row, column)) {
     const { data } = this
-    const cell = this.cell(row, column)
     const inside = row >= 0 && column >= 0
     const place = `${row},${column}`
     const name = row < 0 ? (data.columns[column] ?? data.corner) : data.rows[row]
@@ -83,8 +86,8 @@ class Grid {
     cell.look = look
     cell.firstChild.textContent = text
     cell.className = marks
-    cell.title = refusal ?? (inside ? "" : name)
-    cell.dataset.note = note
+    setOrRemove(cell, "title", refusal ?? (inside ? "" : name))
+    setOrRemove(cell, "data-note", note)
     cell.ariaSelected = isSelected ? "true" : null
     cell.style.backgroundColor = shade ? `rgb(${shade > 0 ? "43 131 201" : "213 94 0"} / ${Math.abs(shade)}%)` : ""
   }
