@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -30,9 +30,14 @@ class Factors:
     item_bias: Vector
     offset: float  # μ, or 0 without biases
 
-    def copy(self, dtype: type = np.float64) -> Factors:
-        arrays = [getattr(self, field.name).astype(dtype) for field in fields(self)[:-1]]
-        return Factors(*arrays, offset=self.offset)  # type: ignore[misc]
+    def copy(self) -> Factors:
+        arrays = self.P, self.Q, self.Y, self.user_bias, self.item_bias
+        P, Q, Y, user_bias, item_bias = (array.astype(np.float64, order="C") for array in arrays)
+        return Factors(P, Q, Y, user_bias, item_bias, self.offset)
+
+    def first(self, count: int) -> Factors:
+        """A view of the first `count` factors."""
+        return replace(self, P=self.P[:, :count], Q=self.Q[:, :count], Y=self.Y[:, :count])
 
 
 class Loss(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +15,9 @@ from cfcore.ratings import Ratings
 
 if TYPE_CHECKING:
     from cfcore.mf import MF
+
+BLOCK = 32  # numbers
+CACHE_LINE = 64  # bytes
 
 
 class Epoch(NamedTuple):
@@ -130,6 +134,25 @@ def shuffle_each_user(starts: Positions, draws: Vector, items: Positions, rating
             m = starts[u] + int(draws[n] * (n - starts[u] + 1))
             items[n], items[m] = items[m], items[n]
             ratings[n], ratings[m] = ratings[m], ratings[n]
+
+
+def for_speed(factors: Factors) -> Factors:
+    """A copy in float32, whose rows are padded to whole blocks of the numbers that a processor takes at once.
+
+    A row's leftovers would take longer than all its blocks. The padding is zeros, and every update leaves them zero.
+    """
+    K = factors.P.shape[1]
+    width = K if K < BLOCK / 2 else math.ceil(K / BLOCK) * BLOCK
+
+    def padded(vectors: Matrix) -> Matrix:
+        room = np.zeros(len(vectors) * width + CACHE_LINE, np.float32)
+        skip = -room.ctypes.data % CACHE_LINE // room.itemsize  # so that no block straddles two cache lines
+        rows = room[skip : skip + len(vectors) * width].reshape(-1, width)
+        rows[:, :K] = vectors
+        return rows
+
+    P, Q, Y = map(padded, (factors.P, factors.Q, factors.Y))
+    return Factors(P, Q, Y, factors.user_bias.astype(np.float32), factors.item_bias.astype(np.float32), factors.offset)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from cfcore.errors import DivergenceError
 from cfcore.factors import Factors, Loss, loss, penalty, starting_factors
 from cfcore.model import require_ratings
 from cfcore.ratings import Ratings
-from cfcore.sgd import SGD
+from cfcore.sgd import SGD, for_speed
 
 if TYPE_CHECKING:
     from cfcore.mf import MF
@@ -33,14 +33,15 @@ class Training:
     def steps(self) -> Iterator[Factors]:
         """The factors at the start and after each step: one object, updated in place."""
         large = len(self.ratings) > LARGE
-        factors = self.start.copy(np.float32 if large and isinstance(self.solver, SGD) else np.float64)
+        working = for_speed(self.start) if large and isinstance(self.solver, SGD) else self.start.copy()
+        factors = working.first(self.spec.factors)
         yield factors
         for step in range(self.spec.steps):
             with np.errstate(all="ignore"):  # overflow is reported below, as divergence
                 if isinstance(self.solver, ALS):  # J never rises, so there is nothing to watch
-                    self.solver.advance(factors, step, self.solver.updates_per_step)
+                    self.solver.advance(working, step, self.solver.updates_per_step)
                 else:
-                    running_error, _ = self.solver.advance(factors, step, self.solver.updates_per_step)
+                    running_error, _ = self.solver.advance(working, step, self.solver.updates_per_step)
                     if not (large and self._looks_fine(factors, step, running_error)):
                         self._check(factors, step)
             yield factors

@@ -126,6 +126,17 @@ def test_large_sgd_is_reproducible_from_its_seed():
     assert_array_equal(spec.fit(ratings).P, spec.fit(ratings).P)
 
 
+@pytest.mark.parametrize("implicit", [None, "shared", "separate"])
+def test_padded_float32_training_ends_where_exact_training_does(implicit, monkeypatch):
+    ratings = random_ratings(0, 300, 200, 30_000)
+    spec = MF("sgd", factors=20, steps=3, learning_rate=0.005, biases="learned", implicit=implicit)
+    quick = spec.fit(ratings)
+    monkeypatch.setattr("cfcore.training.LARGE", len(ratings))
+    exact = spec.fit(ratings)
+    assert not np.array_equal(quick.Q, exact.Q) and np.allclose(quick.Q, exact.Q, atol=1e-4)
+    assert np.allclose(quick.fill(), exact.fill(), atol=1e-3)
+
+
 def test_many_users_need_no_users_by_users_array():
     ratings = random_ratings(0, 50_000, 5_000, 1_000_000)
     tracemalloc.start()
