@@ -185,8 +185,18 @@ def test_playing_needs_no_server(page, app_url, dimensions):
     choose(page, dimensions)
     expect(page.locator(".slider-label").first).to_have_text("Iteration 0")
     before = len(sent)
+    page.evaluate(
+        """() => {
+            window.cells = new Set()
+            const count = () => cells.add(document.querySelectorAll(".barlayer .point").length)
+            ;(function everyFrame() { count(); requestAnimationFrame(everyFrame) })()
+        }"""
+    )
     page.get_by_text("▶ Play").click(force=True)
     expect(page.locator(".slider-label").first).to_have_text("Iteration 6")
+    assert page.evaluate("[...cells]") == [6 * 7], "the matrix must stay in view throughout"
+    last = MF(factors=3, steps=6).fit(default_lesson().ratings).predict(["Ana"], ["Alien"])[0]
+    expect(page.locator(".barlayer text").first).to_have_text(f"{last:.1f}")
     assert len(sent) == before
 
 

@@ -156,7 +156,7 @@ def play(lesson: Lesson, replay: Replay) -> None:
     with st.container(key="player"):
         st.plotly_chart(
             figure,
-            height=470,
+            height=490,
             key=f"play_{id(figure)}",
             config={"displaylogo": False, "modeBarButtons": [["toImage"]]},
             alt="The run, animated",
