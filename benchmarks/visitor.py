@@ -26,7 +26,7 @@ class Visitor:
         address: Any = self.address.replace("http", "ws") + "/_stcore/stream"
         protocols: Any = ["streamlit"]
         self.socket = await connect(address, subprotocols=protocols, max_size=None, proxy=None, open_timeout=60)
-        self.opening_time = await self.rerun()
+        await self.rerun()
         return self
 
     async def __aexit__(self, *_: object) -> None:

@@ -10,7 +10,7 @@ from benchmarks.load import megabytes
 from cfcore import Ratings
 from cfcore.writing import table_csv
 from cfui.state.lesson import MAX_SIDE
-from tests.driver import cell, chromium, select, serve, settle
+from tests.driver import cell, chromium, serve, settle
 
 
 def _tour(page: Any, address: str, ratings: Ratings) -> dict[str, float]:
@@ -52,17 +52,10 @@ def _tour(page: Any, address: str, ratings: Ratings) -> dict[str, float]:
         times["export: xlsx"] = time.perf_counter() - start
         page.keyboard.press("Escape")
 
-    def with_this_data(name: str) -> None:
-        open_page(name)
-        if whole:  # a large import is the page's first choice
-            page.wait_for_selector(f"h1:text('{name}')")
-            settle(page)
-            select(page, "Data", "Your matrix (Ratings page)")
-
-    timed("Recommend: train and list", lambda: with_this_data("Recommend"), ".cf-lists")
+    timed("Recommend: train and list", lambda: open_page("Recommend"), ".cf-lists")
     if (stars := page.locator("[data-testid=stFeedback] button")).count():  # other scales have a box to choose from
         timed("Recommend: rate", stars.first.click, ".cf-lists")
-    timed("Compare: evaluate all", lambda: with_this_data("Compare"), ".st-key-download_comparison button:enabled")
+    timed("Compare: evaluate all", lambda: open_page("Compare"), ".st-key-download_comparison button:enabled")
     return times
 
 

@@ -35,6 +35,18 @@ def test_an_upload_is_previewed_before_it_replaces_anything_and_can_be_undone(pa
     assert len(row_of(page, 0)) == 7
 
 
+def test_recommend_and_compare_open_on_what_was_just_imported(page, app_url):
+    visit(page, app_url)
+    upload(page, "Import", INPUTS / "form_export.csv")
+    press(page, "Use these ratings")
+    for name in "Recommend", "Compare":
+        go_to(page, name)
+        expect(page.get_by_text("7 ratings of 3 items by 3 users")).to_be_visible()
+        expect(page.get_by_text("Imported form_export.csv")).to_have_count(0)
+    select(page, "Data", "MovieLens films")
+    expect(page.get_by_text("100,004 ratings")).to_be_visible()
+
+
 def test_a_failed_import_changes_nothing_and_an_ambiguous_one_asks(page, app_url):
     visit(page, app_url)
     upload(page, "Import", INPUTS / "typo.csv")

@@ -41,7 +41,7 @@ def counted(count: int, noun: str) -> str:
 
 def choose_source(session: Session, state: HasSource) -> Source:
     """The control. If the choice has no ratings, the page says so and ends there."""
-    lesson = session.lesson
+    lesson, state.source = session.lesson, session.imported.pop(session.page, state.source)
     options = {
         "movielens": "MovieLens films",
         "import": f"Import: {lesson.upload}",

@@ -29,7 +29,7 @@ def _apply(session: Session, event: dict[str, Any]) -> None:
         case "press":  # the first of these buttons that can be pressed
             next((session.buttons[key] for key in event["buttons"] if key in session.buttons), lambda: None)()
         case "page":
-            session.next_page = event["label"]
+            session.next_page, session.problem, session.news = event["label"], None, ()
         case "tab":
             session.change(lambda lesson: replace(lesson, tab=event["label"]))
         case "scrub":

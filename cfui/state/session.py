@@ -25,6 +25,7 @@ class Session:
     undo_stack: deque[dict[str, Any]] = field(default_factory=lambda: deque(maxlen=UNDO_DEPTH))
     redo_stack: deque[dict[str, Any]] = field(default_factory=lambda: deque(maxlen=UNDO_DEPTH))
     dataset: Ratings | None = None  # an import too large for the lesson pages; `lesson.upload` has its name
+    imported: dict[str, str] = field(default_factory=dict)  # page → the kind of data to show when it is next opened
 
     problem: str | None = None  # why the last change was refused
     news: tuple[str, ...] = ()  # what the last change has to report

@@ -87,6 +87,7 @@ def _outcome(session: Session, draft: Draft, seen: Preview, name: str) -> None:
     def accept() -> None:
         large = max(ratings.shape) > MAX_SIDE
         session.dataset = ratings if large else session.dataset
+        session.imported = dict.fromkeys(("Compare", "Recommend"), "import" if large else "lesson")
         shown = busy_slice(ratings, 20, 12) if large else ratings
         session.change(lambda lesson: replace(with_matrix(lesson, shown), upload=name if large else lesson.upload))
         session.news = (
