@@ -6,8 +6,9 @@ import os
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -15,7 +16,9 @@ from typing import Any
 from benchmarks import load
 from tests.driver import cell, chromium, serve, settle
 
-CLICKS = 14
+PARTS = ("clicks", "cold", "load", "soak")
+CLICKS = 22
+CHART, GRID = "svg.marks", ".cf-grid td"  # what shows that a page is there
 Action = Callable[[Any, int], None]  # makes the n-th click on a page
 
 # From the input event to the frame after the last change to the page, charts included.
@@ -49,7 +52,7 @@ def select_cell(grid: str = "ratings") -> Action:
 def edit(grid: str = "ratings") -> Action:
     def act(page: Any, n: int) -> None:  # a new value every time, so that nothing is cached
         cell(page, 2, 2, grid).focus()
-        page.keyboard.type(f"{1 + n / 5:.1f}\n")
+        page.keyboard.type(f"{1 + n / 10:.1f}\n")
 
     return act
 
@@ -63,7 +66,12 @@ ACTIONS: dict[str, dict[str, Action]] = {
         "select": select_cell(),
         "edit": edit(),
     },
-    "factors": {"toggle": toggle("SGD", "ALS"), "select": select_cell(), "edit": edit(), "step": toggle("← Back")},
+    "factors": {
+        "toggle": toggle("SGD", "ALS"),
+        "select": select_cell(),
+        "edit": edit(),
+        "step": toggle(*["← Back"] * 11, *["Forward →"] * 11),
+    },
     "predictions": {"select": select_cell("left"), "edit": edit("left")},
 }
 
@@ -121,46 +129,52 @@ def row(what: str, value: float, stock: float, target: float) -> None:
     print(f"| {what} | {value:,.0f} ms | {stock:,.0f} ms | {value / stock:.2f}{verdict} | {target} |", flush=True)
 
 
+def clicks(browser: Any, address: str, pages: Sequence[str]) -> float:
+    """Prints each action on these pages. Returns the stock page's time, taken before and after each page."""
+    with serve_stock() as (stock_address, _):
+        time_stock = partial(click_to_paint, browser, stock_address, toggle("Cosine", "Pearson"), CHART)
+        stock_times, taken = [time_stock()], {}
+        for path in pages:
+            for name, action in ACTIONS[path].items():
+                taken[f"{path or 'ratings'}, {name}"] = click_to_paint(browser, f"{address}/{path}", action, GRID)
+            stock_times.append(time_stock())
+    for name, milliseconds in taken.items():
+        row(f"click to paint: {name}", milliseconds, median(stock_times), 0.5)
+    return median(stock_times)
+
+
+def cold_starts(browser: Any) -> None:
+    stock = first_paint(browser, serve_stock, "", CHART)
+    for path in ACTIONS:
+        taken = first_paint(browser, serve, path, GRID if path in ("", "predictions") else CHART)
+        row(f"cold first paint: {path or 'ratings'}", taken, stock, 1.5)
+
+
+def print_memory(name: str, outcome: load.Outcome) -> None:
+    used, typical = outcome.megabytes, 1000 * median(outcome.times)
+    quarters = ", ".join(f"{used[n * (len(used) - 1) // 4]:.0f}" for n in range(5))
+    print(f"\n{name}: {len(outcome.times):,} clicks, median {typical:.0f} ms, {len(outcome.errors)} errors.")
+    print(f"Memory in MB, by quarters: {quarters}; peak {max(used):.0f} (target 690).")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "parts", nargs="*", default=["clicks", "cold", "load", "soak"], help="clicks, cold, load or soak"
-    )
-    parts, chart = parser.parse_args().parts, "svg.marks"
+    parser.add_argument("parts", nargs="*", default=PARTS, help=f"any of {', '.join(PARTS)}")
+    parts, outcomes = parser.parse_args().parts, {}
     print("| what | CF Lab | stock page | ratio | target |\n|---|---|---|---|---|")
     with serve() as (address, pid):
         with chromium() as browser:
             warm(browser, address)
-            with serve_stock() as (stock_address, _):
-                stock = click_to_paint(browser, stock_address, toggle("Cosine", "Pearson"), chart)
-            for path, actions in ACTIONS.items():
-                for name, action in actions.items() if "clicks" in parts else ():
-                    taken = click_to_paint(browser, f"{address}/{path}", action, ".cf-grid td")
-                    row(f"click to paint: {path or 'ratings'}, {name}", taken, stock, 0.5)
+            stock = clicks(browser, address, list(ACTIONS) if "clicks" in parts else [])
             if "cold" in parts:
-                stock_start = first_paint(browser, serve_stock, "", chart)
-                for path in ACTIONS:
-                    ready = ".cf-grid td" if path in ("", "predictions") else chart
-                    row(
-                        f"cold first paint: {path or 'ratings'}",
-                        first_paint(browser, serve, path, ready),
-                        stock_start,
-                        1.5,
-                    )
-        outcomes = {}
+                cold_starts(browser)
         for name, target in {"60 visitors": 1, "60 visitors and Compare": 3}.items() if "load" in parts else ():
             outcomes[name] = asyncio.run(load.classroom(address, pid, seconds=40, compare=target > 1))
             row(f"p95: {name}", load.p95(outcomes[name]), stock, target)
         if "soak" in parts:
             outcomes["10,000 reruns"] = asyncio.run(load.soak(address, pid, 10_000))
     for name, outcome in outcomes.items():
-        used = outcome.megabytes
-        quarters = ", ".join(f"{used[n * (len(used) - 1) // 4]:.0f}" for n in range(5))
-        print(
-            f"\n{name}: {len(outcome.times):,} clicks, median {1000 * median(outcome.times):.0f} ms, "
-            f"{len(outcome.errors)} errors."
-        )
-        print(f"Memory in MB, by quarters: {quarters}; peak {max(used):.0f} (target 690).")
+        print_memory(name, outcome)
 
 
 if __name__ == "__main__":

@@ -80,7 +80,7 @@ def _row(session: Session, visitor: Visitor, source: Source, column: int) -> Non
                 placeholder=f"{exact(low)} to {exact(high)}",
                 key=controls.clearable(session, key, rating, page_state.calling(rate)),
                 label_visibility="collapsed",
-                width=115,
+                width=130,
             )
 
 

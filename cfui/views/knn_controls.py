@@ -32,7 +32,7 @@ def convention(session: Session) -> None:
         return replace(lesson, knn=CONVENTIONS[name], pair=None)
 
     options, current = {name: name for name in CONVENTIONS}, convention_of(session.lesson.knn)
-    look = {"placeholder": "Custom", "filter_mode": None, "width": 165, "help": tooltip("convention")}
+    look = {"placeholder": "Custom", "filter_mode": None, "width": 160, "help": tooltip("convention")}
     controls.choose(session, st.selectbox, "Convention", "convention", options, current, write, **look)
 
 
