@@ -254,3 +254,14 @@ def test_whatever_is_left_out_is_reported():
     assert "Checked by Dee" in " ".join(read_ratings(pasted(SAME_CLUB["scratch below"])).notes)
     assert "Best" in " ".join(read_ratings(pasted(SAME_CLUB["scratch beside"])).notes)
     assert read_ratings(pasted(SAME_CLUB["R write.table"])).notes == ()
+
+
+def test_full_width_characters_are_read_as_the_plain_ones():
+    assert cells(read_ratings(pasted("user,Alien,Up\nAna,５,２．５\nBen,４,？\nCy,１,３\n"))) == CLUB
+
+
+def test_names_that_look_alike_stay_apart_and_are_reported():
+    ratings = read_ratings(pasted("user,item,rating\nAna,Alien,5\nBen,ALIEN,4\nana,Up,3\n"))
+    assert (ratings.users, ratings.items) == (("Ana", "Ben", "ana"), ("Alien", "ALIEN", "Up"))
+    assert ["“Ana”" in note or "“ALIEN”" in note for note in ratings.notes] == [True, True]
+    assert not read_ratings(pasted(f"user,item,rating\n{LINES}")).notes

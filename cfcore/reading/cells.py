@@ -20,6 +20,7 @@ BLANK, MISSING, NUMBER, TYPO, WORD = range(5)
 DECIMAL = r"[-+−–]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 # A form's answer may carry a caption: "4 stars", "5 - Loved it", "1 (awful)".
 _ANSWER = re.compile(rf"({DECIMAL})(?: ?(?:stars?|★|점)| ?[-–=:(] ?([^\W\d][^\d)]+)\)?)?", re.IGNORECASE)
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # ２．５, as East Asian keyboards type 2.5
 _TYPO = re.compile(r"[-+.,]?\d[\d.,/ -]{0,3}\D{0,2}")
 _NOT_RATED = re.compile(
     r"[-–—−_.?]+|#?n[./]? ?a\.?|<na>|nan|null|none|nil|\\n|missing|blank|unknown|unseen|unrated|unwatched|skip(ped)?"
@@ -33,7 +34,7 @@ _NOT_RATED = re.compile(
 
 def number_in(text: str) -> float:
     """The number that a cell holds, with a decimal point or comma, or else NaN."""
-    answer = _ANSWER.fullmatch(text)
+    answer = _ANSWER.fullmatch(text.translate(_NARROW))
     if not answer or _NOT_RATED.fullmatch(answer[2] or ""):  # "0 - Not seen"
         return math.nan
     return float(answer[1].replace(",", ".").replace("−", "-").replace("–", "-"))
@@ -44,6 +45,7 @@ def kind_of(text: str) -> int:
         return BLANK
     if not math.isnan(number_in(text)):
         return NUMBER
+    text = text.translate(_NARROW)
     if _NOT_RATED.fullmatch(text) or _ANSWER.fullmatch(text):
         return MISSING
     return TYPO if _TYPO.fullmatch(text) else WORD

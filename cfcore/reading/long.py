@@ -1,6 +1,7 @@
 """One rating a line: a user, an item and a rating."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -153,8 +154,18 @@ def read_long(table: Table, columns: list[int], missing: Marker, scale: Sequence
     if not any(table.header):
         notes.append("There is no header, so each line was read as a user, an item and a rating.")
     (rows, user_names), (item_columns, item_names) = _number(users), _number(items)
+    notes += [*_lookalikes(user_names), *_lookalikes(item_names)]
     rated = ~np.isnan(values)
     return Ratings.from_cells(user_names, item_names, rows[rated], item_columns[rated], values[rated], scale, notes)
+
+
+def _lookalikes(names: list[str]) -> list[str]:
+    """A name that is typed on every line is easily typed in two ways. Only the file's owner knows if it was."""
+    spellings: dict[str, list[str]] = {}
+    for name in names:
+        spellings.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), []).append(name)
+    alike = [name for group in spellings.values() if len(group) > 1 for name in group]
+    return [f"Kept apart names that look alike: {listed(alike)}. Spell them one way to merge them."] if alike else []
 
 
 def _number(cells: Cells) -> tuple[Positions, list[str]]:
