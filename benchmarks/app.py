@@ -99,6 +99,7 @@ def click_to_paint(browser: Any, address: str, action: Action, ready: str) -> fl
     page.wait_for_function(STILL, polling=100)
     for n in range(CLICKS):
         action(page, n)
+        time.sleep(0.25)  # asking the page whether it is done would slow it down
         page.wait_for_function(STILL, polling=100)
         times.append(page.evaluate("window.painted - window.began"))
     page.context.close()

@@ -22,7 +22,8 @@ _SHARED = {
     "config": {
         "text": {"color": palette.INK, "fontSize": 13},
         "title": {"offset": 8},
-        "mark": {"aria": False},  # the chart has a description, and one for each mark takes as long as drawing it
+        # A description and a tooltip for every mark take as long as drawing it. Marks that need a tooltip name it.
+        "mark": {"aria": False, "tooltip": False},
         "axis": {"titlePadding": 4, "labelPadding": 4},
         "axisX": {"titlePadding": 4, "labelPadding": 4},
         "axisY": {"titlePadding": 4, "labelPadding": 4},
