@@ -81,7 +81,7 @@ def pairs(train: pd.DataFrame, test: pd.DataFrame) -> list[tuple[str, float, Job
     by_item = replace(by_user, by="item")
     alternating = MF("als", factors=20, reg=14, steps=10, biases="learned", reg_bias=5)
     sgd = MF("sgd", factors=100, reg=0.08, steps=20, learning_rate=0.01, biases="learned", penalty="per_rating")
-    svdpp = replace(sgd, factors=20, implicit="separate")
+    svdpp = replace(sgd, factors=20, reg=0.05, reg_bias=0.1, implicit="separate")
     data = train, test
     baseline_peer = with_surprise(lambda: surprise.BaselineOnly(verbose=False), *data)
     user_peer = with_lenskit(lambda: knn.UserKNNScorer(max_nbrs=40), by_user, *data)

@@ -1,8 +1,10 @@
 """Every feature through its page in Chromium: the time from a visitor's action until its result is drawn."""
 
+import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from benchmarks.app import STILL, new_page, warm
@@ -13,7 +15,7 @@ from cfui.state.lesson import MAX_SIDE
 from tests.driver import cell, chromium, serve, settle
 
 
-def _tour(page: Any, address: str, ratings: Ratings) -> dict[str, float]:
+def _tour(page: Any, address: str, ratings: Ratings, file: Path) -> dict[str, float]:
     times, whole = {}, max(ratings.shape) <= MAX_SIDE
 
     def timed(feature: str, act: Callable[[], Any], result: str) -> None:
@@ -33,7 +35,7 @@ def _tour(page: Any, address: str, ratings: Ratings) -> dict[str, float]:
     page.goto(address)
     settle(page)
     click("Import")()
-    file = {"name": "ratings.csv", "mimeType": "text/csv", "buffer": table_csv(ratings.to_frame())}
+    file.write_bytes(table_csv(ratings.to_frame()))
     timed("import: preview", lambda: page.locator("input[type=file]").set_input_files(file), "text=Understood:")
     timed("import: accept", click("Use these ratings"), "text=Imported ratings.csv")
     if whole:
@@ -42,7 +44,6 @@ def _tour(page: Any, address: str, ratings: Ratings) -> dict[str, float]:
             timed(f"{name}: explain a cell", cell(page, 1, n).click, ".cf-prediction")
             timed(f"{name}: edit", partial(page.keyboard.type, f"2.{n + 1}\n"), ".cf-prediction")
         timed("Predictions: fill", lambda: open_page("Predictions"), ".st-key-grid_right td")
-        timed("link: open", page.reload, ".st-key-grid_right td")
         click("Export")()
         settle(page)
         start = time.perf_counter()
@@ -56,6 +57,8 @@ def _tour(page: Any, address: str, ratings: Ratings) -> dict[str, float]:
     if (stars := page.locator("[data-testid=stFeedback] button")).count():  # other scales have a box to choose from
         timed("Recommend: rate", stars.first.click, ".cf-lists")
     timed("Compare: evaluate all", lambda: open_page("Compare"), ".st-key-download_comparison button:enabled")
+    if whole:
+        timed("link: open", partial(page.goto, page.url.replace("/compare", "/predictions")), ".st-key-grid_right td")
     return times
 
 
@@ -70,12 +73,12 @@ def _worksheets(page: Any, address: str) -> float:
 
 def measure(data_sets: dict[str, Ratings]) -> dict[str, dict[str, float]]:
     columns = {}
-    with serve() as (address, pid), chromium() as browser:
+    with serve() as (address, pid), chromium() as browser, tempfile.TemporaryDirectory() as folder:
         warm(browser, address)
         for name, ratings in data_sets.items():
             page = new_page(browser)
             page.set_default_timeout(200_000)
-            columns[name] = _tour(page, address, ratings)
+            columns[name] = _tour(page, address, ratings, Path(folder) / "ratings.csv")
             if name == "default":
                 columns[name]["worksheets, as the form opens"] = _worksheets(page, address)
             print(f"The server holds {megabytes(pid):.0f} MB after {name}.", flush=True)
