@@ -5,8 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 from cfcore import KNN, MF, Moment, Similarity
+from cfcore.synthetic import Recipe
 from cfui.page import PAGES
-from cfui.state.examples import TITLES, default_lesson, example_ratings, load_example
+from cfui.state.examples import TITLES, default_lesson, example_ratings, generate, load_example
 from cfui.state.lesson import Projector
 from tests import oracle
 from tests.driver import cell, select, serve, settle
@@ -110,6 +111,19 @@ def test_no_edit_is_lost_however_fast_one_types(page, app_url):
     go_to(page, "Neighbors")
     visit(page, page.url)
     assert [row_of(page, row) for row in range(6)] == values
+
+
+def test_every_row_of_a_tall_matrix_can_be_reached(page, app_url):
+    address = link(app_url, "", generate(default_lesson(), Recipe(users=100, items=3)))
+    visit(page, address)
+    cell(page, 0, 0).click()
+    page.keyboard.type("1.5\n" * 60)
+    settle(page)
+    assert [row_of(page, row)[0] == "1.5" for row in (0, 30, 59, 60)] == [True, True, True, False]
+    visit(page, address)
+    cell(page, 3, 0).hover()
+    page.mouse.wheel(0, 10_000)
+    expect(cell(page, 99, 0)).to_be_in_viewport()
 
 
 def test_quick_steps_never_go_backward(page, app_url):

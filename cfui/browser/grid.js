@@ -1,6 +1,9 @@
 // A table to select in, type in and paste into. It draws what Python sends and reports what the user does.
 // Names and values are only ever set as text. Row and column −1 are the headings.
 
+const FIRST_ROWS = 24 // more than are in view
+const LOWEST_ROW = 20 // pixels
+
 function element(name, className = "", parent = null) {
   const made = document.createElement(name)
   made.className = className
@@ -19,6 +22,11 @@ class Grid {
     this.table = element("table", "", this.box)
     this.table.setAttribute("role", "grid")
     this.typed = new Map() // shown in their cells until Python has answered
+    this.revealed = FIRST_ROWS
+    this.box.onscroll = () => {
+      const lacking = this.box.scrollTop + 1.5 * this.box.clientHeight - this.table.offsetHeight
+      if (lacking > 0 && this.revealed < this.table.rows.length) this.reveal(this.revealed + lacking / LOWEST_ROW)
+    }
     this.table.onclick = event => this.onClick(event)
     this.table.ondblclick = event => event.target.closest("[data-row]") && !this.editor && this.edit(null)
     this.table.onkeydown = event => this.onKey(event)
@@ -43,9 +51,17 @@ class Grid {
       this.commit() // a row or column went away under the editor
     this.resize(data.rows.length + 1, data.columns.length + 1)
     this.cursor = [Math.min(this.cursor[0], data.rows.length - 1), Math.min(this.cursor[1], data.columns.length - 1)]
+    this.reveal(this.cursor[0] + 2)
     for (const [row, line] of [...this.table.rows].entries())
       for (const [column, cell] of [...line.cells].entries()) this.drawCell(row - 1, column - 1, cell)
     if (hadFocus && !this.table.contains(document.activeElement)) this.cell(...this.cursor).focus()
+  }
+
+  // Laying out 10,000 cells takes a second, so a margin stands in for the rows that nobody has come to yet.
+  reveal(count) {
+    this.revealed = Math.max(this.revealed, Math.ceil(count))
+    for (const [row, line] of [...this.table.rows].entries()) line.toggleAttribute("hidden", row >= this.revealed)
+    this.table.style.marginBottom = `${2.3 * Math.max(this.table.rows.length - this.revealed, 0)}rem`
   }
 
   resize(rows, columns) {
@@ -132,6 +148,7 @@ class Grid {
     let [row, column] = [this.cursor[0] + down, this.cursor[1] + right]
     if (wrap && column >= this.data.columns.length) [row, column] = [row + 1, 0]
     const exists = row >= first && column >= first && row + column > -2 && this.cell(row, column)
+    this.reveal(row + 2)
     ;(exists || this.cell(...this.cursor)).focus()
   }
 
