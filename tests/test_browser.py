@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from cfcore import KNN, MF, Moment, Similarity
 from cfcore.synthetic import Recipe
+from cfui.browser.components import _script
 from cfui.page import PAGES
 from cfui.state.examples import TITLES, default_lesson, example_ratings, generate, load_example
 from cfui.state.lesson import Projector
@@ -111,6 +112,29 @@ def test_no_edit_is_lost_however_fast_one_types(page, app_url):
     go_to(page, "Neighbors")
     visit(page, page.url)
     assert [row_of(page, row) for row in range(6)] == values
+
+
+def test_typing_and_pasting_outlast_the_cleanup_of_an_overtaken_draw(page):
+    data = {"name": "ratings", "rows": ["Ana"], "columns": ["Up"], "texts": [["5"]], "refusals": {}, "editable": True}
+    page.evaluate(
+        """async ([script, data]) => {
+            const module = await import(URL.createObjectURL(new Blob([script], { type: "text/javascript" })))
+            window.cleanUp = module.default({ data, parentElement: document.body })
+        }""",
+        [_script("grid"), data],
+    )
+    page.locator("td").click()
+    page.keyboard.type("2")
+    page.evaluate("cleanUp()")
+    page.keyboard.type(".5\n")
+    page.evaluate(
+        """() => {
+            const clipboardData = new DataTransfer()
+            clipboardData.setData("text/plain", "4")
+            document.dispatchEvent(new ClipboardEvent("paste", { clipboardData }))
+        }"""
+    )
+    assert page.evaluate("cflab.pending.map(event => event.block)") == [[["2.5"]], [["4"]]]
 
 
 def test_every_row_of_a_tall_matrix_can_be_reached(page, app_url):

@@ -230,6 +230,7 @@ export default function ({ data, parentElement }) {
   const grid = (parentElement.grid ??= new Grid(parentElement))
   grid.draw(data)
   return () => {
+    if (grid.table.isConnected) return // Streamlit also cleans up after a call that the next one overtook
     grid.commit()
     document.removeEventListener("paste", grid.paste)
   }
