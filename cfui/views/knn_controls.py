@@ -22,7 +22,7 @@ def main(session: Session) -> None:
     controls.setting(session, "knn.by", radio=True)
     if controls.shows(session, "measure"):
         measure(session)
-    controls.setting(session, "knn.k", width=120)
+    controls.setting(session, "knn.k", width=115)
     if controls.shows(session, "discounts"):
         discounts(session)
 
@@ -32,7 +32,7 @@ def convention(session: Session) -> None:
         return replace(lesson, knn=CONVENTIONS[name], pair=None)
 
     options, current = {name: name for name in CONVENTIONS}, convention_of(session.lesson.knn)
-    look = {"placeholder": "Custom", "filter_mode": None, "width": 160, "help": tooltip("convention")}
+    look = {"placeholder": "Custom", "filter_mode": None, "width": 152, "help": tooltip("convention")}
     controls.choose(session, st.selectbox, "Convention", "convention", options, current, write, **look)
 
 
@@ -62,7 +62,7 @@ def discounts(session: Session) -> None:
         similarity.significance is not None,
         lambda lesson, on: put(lesson, "knn.similarity.significance", lesson.beta if on else None),
     )
-    controls.setting(session, "beta", width=120, disabled=similarity.significance is None)
+    controls.setting(session, "beta", width=115, disabled=similarity.significance is None)
     controls.toggle(
         session,
         "Discount importance",
