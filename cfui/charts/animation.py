@@ -12,7 +12,7 @@ from cfcore import Moment, Ratings, Replay
 from cfcore.arrays import Mask, Matrix, Positions, Vector
 from cfui import palette
 from cfui.charts.base import shorten
-from cfui.charts.labels import label_offsets
+from cfui.charts.labels import label_offsets, pixels_of
 
 FRAMES, SECONDS = 110, 3.3  # a short run is filled up to about so many frames
 FEW = 30  # up to this many points have names and trails
@@ -61,7 +61,8 @@ def _moments(replay: Replay) -> tuple[list[Moment], Mask]:
     for start, end in pairwise(stops):
         updates = (end.step - start.step) * replay.updates_per_step + end.update - start.update
         moments |= {replay.move(start, updates * part // parts) for part in range(1, parts)}
-    return sorted(moments), np.array([moment in stops for moment in sorted(moments)])
+    in_order = sorted(moments)
+    return in_order, np.array([moment in stops for moment in in_order])
 
 
 def _text(names: Sequence[str]) -> list[str]:
@@ -71,8 +72,7 @@ def _text(names: Sequence[str]) -> list[str]:
 def _map_looks(ratings: Ratings, ends: Matrix) -> list[Trace]:
     """Trails, users and items. Labels are placed for where the points end, since one that moved would flicker."""
     few, users = len(ends) <= FEW, len(ratings.users)
-    pixels = ((ends - ends.min(axis=0)) / (np.ptp(ends, axis=0) + 1e-12))[:, :2] * (320, -220)
-    offsets = label_offsets(pixels, [shorten(name) * few for name in ratings.users + ratings.items], 320)
+    offsets = label_offsets(pixels_of(ends, 220), [shorten(name) * few for name in ratings.users + ratings.items])
     sides = [
         f"{('middle', 'bottom', 'top')[y]} {('center', 'right', 'left')[x]}"
         for x, y in np.sign(offsets.round()).astype(int)

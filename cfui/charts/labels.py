@@ -4,11 +4,18 @@ import numpy as np
 
 from cfcore.arrays import Matrix
 
+TYPICAL_WIDTH = 320  # pixels; the server cannot know the real one
 LETTER, LINE, DOT = 6.2, 13, 11  # sizes in pixels
 SIDES = np.array([(0, -1), (1, 0), (-1, 0), (0, 1), (1, -1), (-1, 1), (1, 1), (-1, -1), (0, -2), (0, 2)])
 
 
-def label_offsets(pixels: Matrix, labels: list[str], width: float) -> Matrix:
+def pixels_of(points: Matrix, height: float, width: float = TYPICAL_WIDTH) -> Matrix:
+    """Roughly where a chart that just covers these points draws them, from its top left corner."""
+    places = points[:, :2] * (1, -1)
+    return (places - places.min(axis=0)) / (np.ptp(places, axis=0) + 1e-12) * (width, height)
+
+
+def label_offsets(pixels: Matrix, labels: list[str], width: float = TYPICAL_WIDTH) -> Matrix:
     """How far each label's center is from its point, in pixels. The first labels have the first choice."""
     offsets, count = np.zeros_like(pixels), len(pixels)
     centers, sizes = np.vstack([pixels, pixels]), np.zeros((2 * count, 2))  # the dots, then their labels

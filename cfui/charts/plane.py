@@ -8,9 +8,7 @@ import numpy as np
 from cfcore.arrays import Matrix, Vector
 from cfui import palette
 from cfui.charts.base import alt, built_once, draw, shorten
-from cfui.charts.labels import label_offsets
-
-TYPICAL_WIDTH = 320  # pixels; the server cannot know the real one
+from cfui.charts.labels import label_offsets, pixels_of
 
 
 @dataclass(frozen=True)
@@ -75,11 +73,8 @@ class Plane:
         names = ("role", "kind", "name", "label", "x", "y", "tail_x", "tail_y")
         columns: dict[str, Any] = dict(zip(names, zip(*self.rows, strict=True), strict=True))
         columns |= {name: np.array(columns[name], dtype=float) for name in names[4:]}
-        places, is_point = np.column_stack([columns["x"], -columns["y"]]), np.array(columns["role"]) == "point"
-        pixels = (places - places.min(axis=0)) / (np.ptp(places, axis=0) + 1e-12) * (TYPICAL_WIDTH, height - 150)
-        offsets = np.zeros_like(places)
-        offsets[is_point] = label_offsets(
-            pixels[is_point], np.array(columns["label"])[is_point].tolist(), TYPICAL_WIDTH
-        )
+        pixels = pixels_of(np.column_stack([columns["x"], columns["y"]]), height - 150)
+        offsets, is_point = np.zeros_like(pixels), np.array(columns["role"]) == "point"
+        offsets[is_point] = label_offsets(pixels[is_point], np.array(columns["label"])[is_point].tolist())
         columns |= {"dx": offsets[:, 0], "dy": offsets[:, 1], "order": np.arange(len(self.rows))}
         draw(_plane(title, axis, kinds), title, height, **columns)

@@ -7,7 +7,7 @@ import streamlit as st
 
 from cfui import controls, markup, page_state, palette
 from cfui.charts.base import alt, built_once, draw, shorten
-from cfui.charts.labels import label_offsets
+from cfui.charts.labels import label_offsets, pixels_of
 from cfui.heavy.sources import Source, counted
 from cfui.numbers import fixed
 from cfui.recommend.catalog import Catalog
@@ -66,8 +66,8 @@ def _draw(catalog: Catalog, person: Person, chosen: int, nearest: list[int], min
     labeled = list(dict.fromkeys([len(columns), columns.index(chosen), *landmarks]))
     labels, offsets = np.full(len(names), "", dtype=object), np.zeros_like(places)
     labels[labeled] = [shorten(names[n], 22) for n in labeled]
-    pixels = (places - places.min(axis=0)) / (np.ptp(places, axis=0) + 1e-12) * (WIDTH, HEIGHT - 150)
-    offsets[labeled] = label_offsets(pixels[labeled] * (1, -1), labels[labeled].tolist(), WIDTH)
+    pixels = pixels_of(places, HEIGHT - 150, WIDTH)
+    offsets[labeled] = label_offsets(pixels[labeled], labels[labeled].tolist(), WIDTH)
     who = "you" if person.name is None else "the user"
     draw(
         _map(who),
