@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from cfui.browser.components import browser_storage
+from cfui.browser.storage import exchange
 from cfui.state.saving import MAX_LINK, LessonError, from_token, to_token
 from cfui.state.session import Session
 
@@ -30,7 +30,7 @@ def _open(session: Session, token: str) -> None:
 
 def restore(session: Session) -> None:
     """Take up the lesson that the browser kept, once the browser has answered."""
-    token = session.stored.pop(f"lesson:{session.storage_key}", None)
+    token, _ = session.stored.pop(f"lesson:{session.storage_key}", [(None, None)])[-1]
     if token:
         _open(session, token)
     elif token is not None:
@@ -61,7 +61,7 @@ def publish(session: Session) -> dict[str, str]:
     """Write the lesson to the address bar, and to the browser's storage if it is too large. Returns the query."""
     query = query_of(session)
     if "kept" in query:
-        browser_storage(session, f"lesson:{session.storage_key}", None if session.restoring else token_of(session))
+        exchange(session, f"lesson:{session.storage_key}", None if session.restoring else token_of(session), False)
     # Sent even if this run's address looks right: the browser may have moved on since it asked for the run.
     st.query_params.from_dict(query)
     return query

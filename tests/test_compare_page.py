@@ -106,7 +106,8 @@ def test_an_import_is_its_owners_alone_and_is_asked_for_again_after_a_refresh():
     lesson = lesson_with(upload="**big**.csv")
     owner = open_app("compare", lesson)
     assert "Import **big**.csv again" in text_of(owner)
-    owner.session_state["session"].dataset = Recipe(users=120, items=10, density=0.5).generate()
+    dataset = Recipe(users=120, items=10, density=0.5).generate()
+    owner.session_state["session"].change(lambda lesson: lesson_with(lesson, dataset=dataset))
     assert "600 ratings of 10 items by 120 users" in finish(owner.run())
     assert "Leave-one-out" not in widget(owner, "selectbox", "Split").options
     assert "Import **big**.csv again" in text_of(open_app("compare", lesson))

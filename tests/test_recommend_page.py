@@ -11,6 +11,7 @@ from cfcore import Ratings
 from cfcore.synthetic import Recipe
 from cfui.recommend.catalog import Catalog
 from cfui.recommend.state import MOST_RATED, Visitor
+from cfui.state.keeping import Keeper
 from tests.driver import select, settle
 from tests.lessons import AWKWARD, lesson_with, link, odd_lesson, of_matrix, open_app, text_of
 from tests.samples import ODD_ITEMS, ODD_USERS
@@ -77,7 +78,7 @@ def test_a_user_of_a_large_import_gets_only_what_they_have_not_rated():
     ratings = Recipe(users=40, items=300, density=0.6).generate()
     app = open_app("recommend", lesson_with(upload="big.csv"))
     assert "Import big.csv again" in text_of(app)
-    app.session_state["session"].dataset = ratings
+    app.session_state["session"].change(lambda lesson: lesson_with(lesson, dataset=ratings))
     widget(app.run(), "selectbox", "Recommend to").select("User 3").run()
     listed = re.findall(r'class="cf-name" title="([^"]*)"', "".join(each.proto.body for each in app.get("html")))
     assert len(listed) == 40
@@ -87,14 +88,15 @@ def test_a_user_of_a_large_import_gets_only_what_they_have_not_rated():
 @pytest.mark.parametrize("text", ["", "{", "[]", "null", '{"source": 1, "rated": {"movielens": []}}', "[" * 100_000])
 def test_unreadable_storage_is_ignored(text):
     visitor = Visitor()
-    visitor.restore(text)
-    assert visitor == Visitor(restored=True)
+    Keeper(visitor).hear(text, None)
+    assert visitor == Visitor()
 
 
 def test_stored_ratings_give_way_to_newer_ones_and_are_bounded():
     visitor, stored = Visitor(), {"a": 1, "b": 2, "c": "5", "d": float("nan"), "e": 10**400}
+    keeper = Keeper(visitor)
     visitor.rate("movielens", "a", 5)
-    visitor.restore(json.dumps({"source": [], "rated": {"movielens": stored, "import": {}, "lesson": {}}}))
+    keeper.hear(json.dumps({"source": [], "rated": {"movielens": stored, "import": {}, "lesson": {}}}), None)
     assert (visitor.source, visitor.rated["movielens"]) == (None, {"a": 5, "b": 2})
     for number in range(MOST_RATED):
         visitor.rate("lesson", str(number), 3)

@@ -33,11 +33,3 @@ def mount_bridge(session: Session) -> None:
         "projector": session.lesson.projector.on,
     }
     mount("bridge", "bridge", data, on_queue_change=lambda: None)
-
-
-def browser_storage(session: Session, name: str, text: str | None) -> None:
-    """Keep `text` in the visitor's browser. With None, ask for what is kept: it arrives in `session.stored[name]`.
-
-    Ask before the first write, or a refresh would overwrite the visitor's work. Nothing kept arrives as "".
-    """
-    mount("storage", f"storage_{name.partition(':')[0]}", {"session": session.id, "name": name, "text": text})

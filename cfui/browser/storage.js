@@ -1,27 +1,43 @@
-// Keeps a text in this browser, or reads it back when `data.text` is null. A tab's own copy comes first,
-// so that two tabs do not swap their work on a refresh.
+// Keeps a text in this browser, or reports what is kept when `data.text` is null. A shared text is never written over
+// another tab's: that one is reported instead, and Python merges the two. Any other text is the tab's own.
 const PREFIX = "cflab:"
 const LESSONS_KEPT = 20
 
-function write(name, text) {
+function read({ name, shared }) {
+  return (shared ? null : sessionStorage.getItem(PREFIX + name)) ?? localStorage.getItem(PREFIX + name) ?? ""
+}
+
+function write({ name, shared, text }) {
   if (name.startsWith("lesson:")) {
     const others = JSON.parse(localStorage.getItem(PREFIX + "lessons") ?? "[]").filter(other => other !== name)
     for (const old of others.splice(LESSONS_KEPT - 1)) localStorage.removeItem(PREFIX + old)
     localStorage.setItem(PREFIX + "lessons", JSON.stringify([name, ...others]))
   }
-  sessionStorage.setItem(PREFIX + name, text)
+  if (!shared) sessionStorage.setItem(PREFIX + name, text)
   localStorage.setItem(PREFIX + name, text)
 }
 
-export default function ({ data, parentElement }) {
-  const asking = `${data.session} ${data.name}`
-  let text = ""
+function exchange(data, warn) {
+  // What this tab last read or wrote. It is null while Python's question is still to be answered.
+  const seen = ((lab.stored ??= {})[`${data.session} ${data.name}`] ??= { text: data.text && "", reported: 0 })
+  let current = seen.text ?? ""
   try {
-    if (data.text !== null) return write(data.name, data.text)
-    text = sessionStorage.getItem(PREFIX + data.name) ?? localStorage.getItem(PREFIX + data.name) ?? ""
+    if (data.shared || seen.text === null) current = read(data)
+    if (current === seen.text && data.text !== null && data.text !== current && data.heard >= seen.reported) {
+      write(data)
+      current = seen.text = data.text
+    }
   } catch {
-    parentElement.textContent = "This browser's storage is blocked or full, so a refresh will lose this work."
+    warn("This browser's storage is blocked or full, so a refresh will lose this work.")
   }
-  if (data.text === null && parentElement.asked !== asking) send({ type: "stored", name: data.name, text })
-  parentElement.asked = asking
+  if (current !== seen.text) seen.reported = send({ type: "stored", name: data.name, text: current, base: seen.text })
+  seen.text = current
+}
+
+export default function ({ data, parentElement }) {
+  const update = () => exchange(data, warning => (parentElement.textContent = warning))
+  update()
+  if (!data.shared) return
+  window.addEventListener("storage", update)
+  return () => window.removeEventListener("storage", update)
 }

@@ -31,7 +31,8 @@ class Guide:
         return self.explain(self.before, self.changed(self.before))
 
     def begin(self, lesson: Lesson, name: str) -> Lesson:
-        return replace(self.before, guide=name, upload=lesson.upload, projector=replace(lesson.projector, revealed=0))
+        projector = replace(lesson.projector, revealed=0)
+        return replace(self.before, guide=name, upload=lesson.upload, dataset=lesson.dataset, projector=projector)
 
     def changed(self, lesson: Lesson) -> Lesson:
         place, value = self.change

@@ -52,7 +52,7 @@ def choose_source(session: Session, state: HasSource) -> Source:
     kind = state.source if state.source in options else "import" if lesson.upload else "movielens"
     key, look = f"{session.page.lower()}_source", {"filter_mode": None, "width": 235}
     controls.choose(session, st.selectbox, "Data", key, options, kind, setting(state, "source"), **look)
-    ratings = movielens() if kind == "movielens" else lesson.ratings if kind == "lesson" else session.dataset
+    ratings = movielens() if kind == "movielens" else lesson.ratings if kind == "lesson" else lesson.dataset
     if ratings is None:
         stop_with(f"Uploads are not stored. Import {lesson.upload} again on the Ratings page, or choose other data.")
     if not len(ratings):

@@ -1,6 +1,5 @@
 """What a visitor has rated and chosen on the Recommend page. Their own browser keeps the ratings."""
 
-import json
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,8 +7,9 @@ import numpy as np
 
 from cfcore.fold_in import Profile
 from cfcore.scale import LARGEST_RATING
-from cfui.browser.components import browser_storage
+from cfui.browser import storage
 from cfui.heavy.sources import KINDS, Source
+from cfui.state.keeping import Document
 from cfui.state.session import Session
 
 STORAGE = "recommend"
@@ -21,7 +21,6 @@ EXAMPLE_RATINGS = 20
 class Visitor:
     source: str | None = None
     rated: dict[str, dict[str, float]] = field(default_factory=lambda: {kind: {} for kind in KINDS})  # by item name
-    restored: bool = False
     user: str | None = None  # whom the lists are for, if not the visitor
     top_n: int = 10
     min_support: dict[str, int] = field(default_factory=dict)  # by the data's fingerprint, once changed
@@ -40,27 +39,23 @@ class Visitor:
         else:
             raise ValueError(f"The limit is {MOST_RATED} ratings. Take one away first.")
 
-    def to_text(self) -> str:
-        return json.dumps({"source": self.source, "rated": self.rated})
+    def to_document(self) -> Document:
+        return {"source": self.source, "rated": self.rated}
 
-    def restore(self, text: str) -> None:
-        """What was rated while the browser's answer was on its way wins. Whatever is unreadable is dropped."""
-        self.restored = True
+    def take_up(self, kept: Document) -> None:
         try:
-            kept = json.loads(text)
             source, rated = kept["source"], {kind: list(kept["rated"][kind].items()) for kind in KINDS}
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        except (KeyError, TypeError, AttributeError):
             return
         self.source = self.source or (source if source in KINDS else None)
         for kind, pairs in rated.items():
             numbers = [pair for pair in pairs if type(pair[1]) in (int, float) and abs(pair[1]) <= LARGEST_RATING]
-            self.rated[kind] = dict(numbers[:MOST_RATED]) | self.rated[kind]
+            self.rated[kind] = dict(numbers[:MOST_RATED])
 
 
 def keep_in_browser(session: Session, visitor: Visitor) -> None:
-    if not visitor.restored and STORAGE in session.stored:
-        visitor.restore(session.stored.pop(STORAGE))
-    browser_storage(session, STORAGE, visitor.to_text() if visitor.restored else None)
+    storage.restore(session, STORAGE, visitor)
+    storage.keep(session, STORAGE)
 
 
 class Person(NamedTuple):

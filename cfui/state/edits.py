@@ -22,7 +22,7 @@ def with_matrix(lesson: Lesson, ratings: Ratings, cell: Cell | None = None) -> L
     blanks = np.argwhere(np.isnan(ratings.to_matrix())).tolist() or [[0, 0]]
     fresh = Lesson(ratings, cell or (blanks[0][0], blanks[0][1]))
     kept = ("knn", "beta", "importance_form", "solver", "sgd", "iterations", "stride", "view", "left", "right")
-    return replace(fresh, **{name: getattr(lesson, name) for name in (*kept, "upload", "tab", "projector")})
+    return replace(fresh, **{name: getattr(lesson, name) for name in (*kept, "upload", "dataset", "tab", "projector")})
 
 
 def names_along(lesson: Lesson, axis: int) -> tuple[str, ...]:

@@ -25,7 +25,8 @@ def apply_events(session: Session, message: dict[str, Any] | None) -> None:
 def _apply(session: Session, event: dict[str, Any]) -> None:
     match event["type"]:
         case "stored":
-            session.stored[event["name"]] = event["text"]
+            session.stored.setdefault(event["name"], []).append((event["text"], event["base"]))
+            session.heard[event["name"]] = event["number"]
         case "press":  # the first of these buttons that can be pressed
             next((session.buttons[key] for key in event["buttons"] if key in session.buttons), lambda: None)()
         case "page":

@@ -94,5 +94,5 @@ def generate(lesson: Lesson, recipe: Recipe) -> Lesson:
 
 def reset(lesson: Lesson) -> Lesson:
     """Back to the matrix as it was loaded, under the default settings."""
-    fresh = replace(default_lesson(), projector=lesson.projector, upload=lesson.upload)
+    fresh = replace(default_lesson(), projector=lesson.projector, upload=lesson.upload, dataset=lesson.dataset)
     return generate(fresh, lesson.recipe) if lesson.recipe else load_example(fresh, lesson.example or "film_club")

@@ -33,6 +33,7 @@ class Lesson:
     example: str | None = None  # what the matrix was loaded as
     recipe: Recipe | None = None  # what generated it, and so knows the truth behind it
     upload: str | None = None  # the name of a large imported file; its ratings are never stored
+    dataset: Ratings | None = field(default=None, compare=False)  # those ratings, while this visit has them
 
     knn: KNN = field(default_factory=KNN)
     beta: float = 5  # the settings that the two discounts take when they are switched on

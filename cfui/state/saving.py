@@ -86,7 +86,7 @@ def _json(value: object) -> str:
 
 def _document(lesson: Lesson) -> dict[str, Any]:
     document: dict[str, Any] = {"format": FORMAT, "version": VERSION}
-    for field in fields(Lesson):
+    for field in (field for field in fields(Lesson) if field.compare):
         value = getattr(lesson, field.name)
         if isinstance(value, Ratings):
             rows = [
@@ -99,7 +99,7 @@ def _document(lesson: Lesson) -> dict[str, Any]:
 
 def _build(kind: Any, values: dict[str, Any], **parts: Any) -> Any:
     """Every setting must be present: a default may have changed since the lesson was saved."""
-    return kind(**{field.name: values[field.name] for field in fields(kind)} | parts)
+    return kind(**{field.name: values[field.name] for field in fields(kind) if field.compare} | parts)
 
 
 def _lesson(saved: dict[str, Any]) -> Lesson:

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
-from cfcore import Ratings
 from cfui.state.examples import default_lesson
+from cfui.state.keeping import Keeper
 from cfui.state.lesson import Cell, Lesson, put, tidy
 
 UNDO_DEPTH = 100
@@ -24,7 +24,6 @@ class Session:
     earlier_cell: Cell | None = None
     undo_stack: deque[dict[str, Any]] = field(default_factory=lambda: deque(maxlen=UNDO_DEPTH))
     redo_stack: deque[dict[str, Any]] = field(default_factory=lambda: deque(maxlen=UNDO_DEPTH))
-    dataset: Ratings | None = None  # an import too large for the lesson pages; `lesson.upload` has its name
     imported: dict[str, str] = field(default_factory=dict)  # page → the kind of data to show when it is next opened
 
     problem: str | None = None  # why the last change was refused
@@ -40,7 +39,9 @@ class Session:
     buttons: dict[str, Callable[[], None]] = field(default_factory=dict)  # the enabled ones, for the keyboard
     bindings: dict[str, tuple[Any, Callable[[Any], None]]] = field(default_factory=dict)  # widget → shown, write
     widget_keys: dict[str, str] = field(default_factory=dict)
-    stored: dict[str, str] = field(default_factory=dict)  # what the browser's storage answered
+    keepers: dict[str, Keeper] = field(default_factory=dict)
+    stored: dict[str, list[tuple[str, str | None]]] = field(default_factory=dict)  # the browser's answers: text, base
+    heard: dict[str, int] = field(default_factory=dict)  # the event that brought each name's latest answer
     storage_key: str = ""  # under which the browser keeps a lesson that is too large for a link
     restoring: bool = False
     published: tuple[Lesson, str] | None = None  # the lesson in the address bar, and its token
@@ -54,8 +55,13 @@ class Session:
             self.problem = str(error)
             return
         old = self.lesson
-        if any(getattr(old, name) != getattr(new, name) for name in ("ratings", "start", "held_out", "guide")):
-            changed = [each.name for each in fields(Lesson) if getattr(old, each.name) != getattr(new, each.name)]
+        changed = {each.name for each in fields(Lesson) if getattr(old, each.name) != getattr(new, each.name)}
+        if changed & {"upload", "dataset"}:
+            changed |= {"upload", "dataset"}
+        if old.dataset is not None and "dataset" in changed:  # each takes much memory, so undo holds only the last
+            for values in self.undo_stack:
+                values.update({"dataset": None} if "dataset" in values else {})
+        if changed & {"ratings", "start", "held_out", "guide", "dataset"}:
             self.undo_stack.append(_snapshot(old, {*changed, *_MATRIX_FIELDS}))
             self.redo_stack.clear()
         self._move_to(new)

@@ -86,10 +86,10 @@ def _outcome(session: Session, draft: Draft, seen: Preview, name: str) -> None:
 
     def accept() -> None:
         large = max(ratings.shape) > MAX_SIDE
-        session.dataset = ratings if large else session.dataset
         session.imported = dict.fromkeys(("Compare", "Recommend"), "import" if large else "lesson")
         shown = busy_slice(ratings, 20, 12) if large else ratings
-        session.change(lambda lesson: replace(with_matrix(lesson, shown), upload=name if large else lesson.upload))
+        whole: dict[str, Any] = {"upload": name, "dataset": ratings} if large else {}
+        session.change(lambda lesson: replace(with_matrix(lesson, shown), **whole))
         session.news = (
             f"Imported {name}. Predictions and Recommend list each user's top items. Undo brings back the matrix "
             "before.",
@@ -178,7 +178,7 @@ def _scale(text: str) -> tuple[float, ...] | None:
 
 def large_import(session: Session) -> None:
     """A data set beyond the lesson pages' size: offer a slice of it, or ask for it again after a refresh."""
-    name, dataset = session.lesson.upload, session.dataset
+    name, dataset = session.lesson.upload, session.lesson.dataset
     if name is None:
         return
     with controls.row("large_import", border=True):

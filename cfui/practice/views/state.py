@@ -1,12 +1,14 @@
 """What the Practice page remembers: across page switches in the session, and across a refresh in the browser."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import asdict, dataclass, field, replace
 
 import streamlit as st
 
-from cfui.browser.components import browser_storage
-from cfui.practice.progress import Progress, from_text, to_text
+from cfui.browser import storage
+from cfui.practice.progress import Attempt, Progress, from_text
 from cfui.practice.worksheets import Worksheets
+from cfui.state.keeping import Document
 from cfui.state.session import Session
 
 NAME = "practice"  # in the session's state, and in the browser's storage
@@ -28,21 +30,21 @@ class Order:
 class Practice:
     progress: Progress = field(default_factory=Progress)
     order: Order = field(default_factory=Order)
-    restored: bool = False  # the browser has said what it kept
+
+    def to_document(self) -> Document:
+        attempt = self.progress.attempt
+        untouched = attempt == Attempt(attempt.exercise)  # it must not win over the work that the browser kept
+        return asdict(replace(self.progress, attempt=Attempt()) if untouched else self.progress)
+
+    def take_up(self, document: Document) -> None:
+        self.progress = from_text(json.dumps(document))
 
 
 def restored(session: Session) -> Practice:
     practice: Practice = st.session_state.setdefault(NAME, Practice())
-    text = session.stored.pop(NAME, None)
-    if text is not None and not practice.restored:
-        kept, fresh = from_text(text), practice.progress
-        if fresh == Progress(attempt=fresh.attempt):
-            practice.progress = kept
-        else:  # the visitor was quicker than the browser's answer
-            fresh.add_record(kept)
-        practice.restored = True
+    storage.restore(session, NAME, practice, shared=False)
     return practice
 
 
 def keep(session: Session, practice: Practice) -> None:
-    browser_storage(session, NAME, to_text(practice.progress) if practice.restored else None)
+    storage.keep(session, NAME)

@@ -1,0 +1,29 @@
+"""Keeping a page's state in the visitor's browser, through a refresh, a restarted server and a second tab."""
+
+from typing import Any
+
+from cfui.browser.components import mount
+from cfui.state.keeping import Keepable, Keeper
+from cfui.state.session import Session
+
+
+def restore(session: Session, name: str, state: Keepable, **how: Any) -> bool:
+    """Merge what the browser has reported into `state`. False until it has answered. `how` is as for `Keeper`."""
+    if name not in session.keepers:
+        session.keepers[name] = Keeper(state, **how)
+    keeper = session.keepers[name]
+    for text, base in session.stored.pop(name, ()):
+        keeper.hear(text, base)
+    return keeper.heard is not None
+
+
+def keep(session: Session, name: str) -> None:
+    """Ask the browser, or send it the state. Call it in every run, after `restore` and the state's last change."""
+    keeper = session.keepers[name]
+    exchange(session, name, keeper.text, keeper.shared)
+
+
+def exchange(session: Session, name: str, text: str | None, shared: bool) -> None:
+    """Store `text`, or with None ask for what is stored. Answers arrive in `session.stored`, with "" for nothing."""
+    data = {"session": session.id, "name": name, "text": text, "shared": shared, "heard": session.heard.get(name, 0)}
+    mount("storage", f"storage_{name.partition(':')[0]}", data)

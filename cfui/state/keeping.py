@@ -1,0 +1,80 @@
+"""What the visitor's browser keeps, and how the changes of two tabs are merged."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+Document = dict[str, Any]
+Settle = Callable[[Any, Any], Any]  # this tab's value and the other's → the one to keep
+
+_ABSENT: Any = object()
+
+
+class Keepable(Protocol):
+    def to_document(self) -> Document:
+        """Plain JSON values. Entries of a dictionary are merged one by one, and anything else as a whole."""
+
+    def take_up(self, document: Document) -> None:
+        """Become what the document says. It may be damaged or from an earlier release: keep whatever is sound."""
+
+
+def this_tab(ours: Any, theirs: Any) -> Any:
+    return ours
+
+
+def merged(base: Any, ours: Any, theirs: Any, settle: Settle = this_tab) -> Any:
+    """Both sides' changes since `base`, removals included."""
+    if ours in (base, theirs):
+        return theirs
+    if theirs == base:
+        return ours
+    if any(isinstance(side, dict) for side in (ours, theirs)):
+        base, ours, theirs = (side if isinstance(side, dict) else {} for side in (base, ours, theirs))
+        entries = {
+            key: merged(*(side.get(key, _ABSENT) for side in (base, ours, theirs)), settle) for key in theirs | ours
+        }
+        return {key: value for key, value in entries.items() if value is not _ABSENT}
+    return ours if _ABSENT in (ours, theirs) else settle(ours, theirs)
+
+
+def _document_in(text: str | None) -> Document | None:
+    try:
+        document = json.loads(text or "")
+    except (ValueError, RecursionError):
+        return None
+    return document if isinstance(document, dict) else None
+
+
+def _text_of(state: Keepable) -> str:
+    return json.dumps(state.to_document(), separators=(",", ":"))
+
+
+@dataclass
+class Keeper:
+    """Keeps one state and the browser's copy of it in step."""
+
+    state: Keepable
+    shared: bool = True  # among this browser's tabs. If not, each tab has its own, and a new tab starts from the latest
+    settle: Settle = this_tab
+    heard: str | None = None  # what the browser last said that it holds
+
+    def __post_init__(self) -> None:
+        self._untouched = _text_of(self.state)
+
+    def hear(self, text: str, base: str | None) -> None:
+        """The browser holds `text`, where this tab last saw `base`."""
+        common = self._untouched if self.heard is None else base
+        self.heard = text
+        if (theirs := _document_in(text)) is not None:
+            ours = json.loads(_text_of(self.state))
+            self.state.take_up(merged(_document_in(common or self._untouched), ours, theirs, self.settle))
+
+    @property
+    def text(self) -> str | None:
+        """What the browser should hold. None until it has answered, or a refresh would overwrite the visitor's work."""
+        if self.heard is None:
+            return None
+        text = _text_of(self.state)
+        # The same entries in another order are no news, or two tabs would rewrite each other's for ever.
+        return self.heard if json.loads(text) == _document_in(self.heard or self._untouched) else text
