@@ -32,7 +32,8 @@ def merged(base: Any, ours: Any, theirs: Any, settle: Settle = this_tab) -> Any:
     if any(isinstance(side, dict) for side in (ours, theirs)):
         base, ours, theirs = (side if isinstance(side, dict) else {} for side in (base, ours, theirs))
         entries = {
-            key: merged(*(side.get(key, _ABSENT) for side in (base, ours, theirs)), settle) for key in theirs | ours
+            key: merged(base.get(key, _ABSENT), ours.get(key, _ABSENT), theirs.get(key, _ABSENT), settle)
+            for key in theirs | ours
         }
         return {key: value for key, value in entries.items() if value is not _ABSENT}
     return ours if _ABSENT in (ours, theirs) else settle(ours, theirs)
