@@ -12,6 +12,7 @@ from cfcore.ratings import Ratings
 from cfcore.replay import SETTLED, Moment, Replay
 from cfcore.sgd import SGD, Update
 
+NUDGE = 0.01  # as a share of the largest factor
 CONTOUR_LEVELS = (0.25, 0.5, 0.75, 1, 1.25)  # as shares of the way from the minimum to the highest point drawn
 
 
@@ -63,12 +64,14 @@ def _contours(solve: Solve, sgd_step: Vector) -> list[Matrix]:
 def valley_floor(replay: Replay, most_iterations: int = 200) -> float | None:
     """J at the local minimum that a run is heading for: ALS goes on from its end. None if that is out of reach."""
     ratings, factors = replay.training.ratings, replay.factors_at(replay.end)
-    solver, objective = ALS(replay.spec, ratings), replay.losses[-1].objective
+    # From a start such as all ones, both solvers get stuck on a saddle, which is no minimum. A nudge tips ALS off it.
+    factors.Q[:] += np.random.RandomState(0).normal(0, NUDGE * max(np.abs(factors.Q).max(), 1), factors.Q.shape)
+    solver, objective = ALS(replay.spec, ratings), loss(replay.spec, ratings, factors).objective
     for step in range(most_iterations):
         solver.advance(factors, step, solver.updates_per_step)
         earlier, objective = objective, loss(replay.spec, ratings, factors).objective
         if earlier - objective <= SETTLED * objective + 1e-12:
-            return objective
+            return min(objective, replay.losses[-1].objective)
     return None
 
 

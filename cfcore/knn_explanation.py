@@ -242,6 +242,7 @@ def _undefined_reason(model: KNNModel, flat: PairSide) -> str:
         return f"“{flat.name}” has no ratings."
     if not len(flat.ratings) and model.rules.shared_norms:
         return f"The two share no {'user' if model.by_item else 'item'}."
-    if model.spec.similarity.measure == "cosine":
-        return f"Every value of “{flat.name}” is 0 here, so its norm is 0."
-    return f"“{flat.name}” has no variance here: every centered value is 0, so its norm is 0."
+    similarity = model.spec.similarity
+    if similarity.measure in ("pearson", "pearson_shared") and not similarity.importance:
+        return f"“{flat.name}” has no variance here: every centered value is 0, so its norm is 0."
+    return f"Every value of “{flat.name}” comes out as 0 here, so its norm is 0."

@@ -107,7 +107,7 @@ class Model(ABC, Generic[Why]):
             if position == UNKNOWN:
                 return f"This {kind} is not in the data."
             if counts[position] == 0:
-                return f"This {kind} has no ratings."
+                return f"This {kind} has no ratings to learn from."
         return None
 
 

@@ -35,6 +35,11 @@ class Similarity:
             raise SettingError("norms must be 'shared' or None with measure='pearson_shared', not 'all'.")
 
     @property
+    def centers(self) -> bool:
+        """Whether anything is subtracted from the ratings."""
+        return self.measure != "cosine"
+
+    @property
     def norms_over_all(self) -> bool:
         return self.norms == "all" or (self.norms is None and self.measure == "cosine")
 

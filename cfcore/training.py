@@ -75,5 +75,5 @@ class Training:
         if self.has_diverged(factors):
             raise DivergenceError(
                 f"SGD diverged in epoch {step + 1}: J grew to over {BLOW_UP:,} times its start. "
-                f"Lower learning_rate, now {self.spec.learning_rate:g}, for example to {self.spec.learning_rate / 5:g}."
+                f"Lower learning_rate, now {self.spec.learning_rate:g}, until J falls from epoch to epoch."
             )

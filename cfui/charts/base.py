@@ -16,6 +16,8 @@ from cfui import palette
 
 Arguments = ParamSpec("Arguments")
 
+LEAST_SPAN = 0.02  # of an axis: the pages' numbers have two decimals, so a chart shows little that is finer
+
 _SHARED = {
     "data": {"name": "rows"},
     "padding": {"left": 2, "right": 2, "top": 4, "bottom": 2},
@@ -64,6 +66,14 @@ def draw(spec: str, description: str, height: int = 260, **columns: Sequence[Any
     st.vega_lite_chart(
         spec=json.loads(spec) | {"datasets": {"rows": data}}, width="stretch", height=height, alt=description
     )
+
+
+def extent(values: Sequence[float] | np.ndarray) -> tuple[float, float]:
+    """What an axis that scales itself must cover. Fitted to equal values, it would blow their rounding noise up."""
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    missing = max(max(LEAST_SPAN, 1e-6 * abs(high)) - (high - low), 0)
+    below = min(missing / 2, low) if low >= 0 else missing / 2  # no negative axis for what is never negative
+    return low - below, high + missing - below
 
 
 def shorten(name: str, most: int = 16) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cfcore.arrays import Vector
 from cfui import palette
-from cfui.charts.base import alt, built_once, draw
+from cfui.charts.base import alt, built_once, draw, extent
 
 Numbers = Sequence[float] | Vector
 
@@ -24,6 +24,7 @@ def _lines(title: str, x: str, y: str, x_scale: str, y_scale: str, legend: bool)
     color = alt.Color("series:N", sort=None, scale=alt.Scale(range=list(palette.SERIES)), legend=key)
     tips = ["series:N", alt.Tooltip("x:Q", title=x, format="~g"), alt.Tooltip("y:Q", title=y, format=".3f")]
     return alt.layer(
+        alt.Chart().transform_sample(1).mark_rule(opacity=0).encode(y="low:Q", y2="high:Q"),
         base.transform_filter("!datum.marked")
         .mark_line(strokeWidth=2.5)
         .encode(color, alt.StrokeDash("series:N", sort=None, legend=key), tooltip=tips),
@@ -46,12 +47,16 @@ def lines(
     """`marked` is a dot for "you are here". The title and the axis names are fixed words, never users' text."""
     parts = [*series.items(), *([(next(iter(series)), ([marked[0]], [marked[1]]))] if marked else [])]
     names = [name for name, (xs, _) in parts for _ in range(len(xs))]
+    heights = np.concatenate([ys for _, (_, ys) in parts], dtype=float)
+    low, high = extent(heights)
     draw(
         _lines(title, x, y, x_scale, y_scale, len(series) > 1),
         f"{title}: {y} against {x}",
         height,
         series=names,
         x=np.concatenate([xs for _, (xs, _) in parts], dtype=float),
-        y=np.concatenate([ys for _, (_, ys) in parts], dtype=float),
+        y=heights,
+        low=np.full(len(names), low),
+        high=np.full(len(names), high),
         marked=np.arange(len(names)) >= len(names) - bool(marked),
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from cfcore import Similarity
 from cfcore.arrays import Matrix
 from cfcore.knn_explanation import NeighborExplanation, PairWorking
 from cfui import palette
@@ -13,6 +14,12 @@ from cfui.numbers import exact, fixed
 
 GRAPH_NODES = 14
 ROLES = ("peer", "nearest, no rating", "other")
+SCATTER_TITLES = {  # by whether the ratings are centered, and whether they are weighed
+    (False, False): "The shared ratings",
+    (False, True): "The shared ratings, weighed",
+    (True, False): "The shared ratings, centered",
+    (True, True): "The shared ratings, weighed and centered",
+}
 
 
 @built_once
@@ -106,12 +113,12 @@ def neighbor_graph(why: NeighborExplanation, own: str, height: int) -> None:
         x=np.append(np.full(count, 0.32), 0),
         y=np.append((np.arange(count) + 0.5) / max(count, 1), 0.5),
         width=np.append(np.where(np.isnan(similarity), 0, 0.5 + 4 * np.abs(similarity)), 0),
-        negative=np.append(similarity < 0, False),
+        negative=np.append(similarity.round(12) < 0, False),
     )
 
 
 @built_once
-def _scatter() -> Any:
+def _scatter(title: str) -> Any:
     scale, axis = alt.Scale(padding=30, zero=True, nice=False), alt.Axis(format="~f", tickCount=5, grid=True)
     base = alt.Chart().encode(
         alt.X("x:Q", scale=scale, axis=axis), alt.Y("y:Q", scale=scale, axis=axis), tooltip=["name:N"]
@@ -119,20 +126,19 @@ def _scatter() -> Any:
     zero = alt.Chart().transform_sample(1).mark_rule(color=palette.MEAN)
     points = base.mark_point(filled=True, size=120, color=palette.ACCENT, opacity=0.8)
     labels = base.mark_text(dy=-13, limit=150).encode(text="label:N")
-    return alt.layer(zero.encode(x=alt.datum(0)), zero.encode(y=alt.datum(0)), points, labels).properties(
-        title="The shared ratings, centered"
-    )
+    return alt.layer(zero.encode(x=alt.datum(0)), zero.encode(y=alt.datum(0)), points, labels).properties(title=title)
 
 
-def pair_scatter(pair: PairWorking) -> None:
+def pair_scatter(pair: PairWorking, similarity: Similarity) -> None:
     """Points along a rising line mean agreement."""
     spots: dict[tuple[float, float], list[str]] = {}
     for name, x, y in zip(pair.shared_names, pair.own.centered, pair.other.centered, strict=True):
         spots.setdefault((round(x, 9), round(y, 9)), []).append(name)
     names = [", ".join(together) for together in spots.values()]
+    title = SCATTER_TITLES[similarity.centers, bool(similarity.importance)]
     draw(
-        _scatter(),
-        "A scatter plot of the pair's centered ratings",
+        _scatter(title),
+        title,
         280,
         name=names,
         label=[shorten(name, 14) for name in names] if len(names) <= 12 else [""] * len(names),

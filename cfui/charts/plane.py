@@ -7,7 +7,7 @@ import numpy as np
 
 from cfcore.arrays import Matrix, Vector
 from cfui import palette
-from cfui.charts.base import alt, built_once, draw, shorten
+from cfui.charts.base import alt, built_once, draw, extent, shorten
 from cfui.charts.labels import label_offsets, pixels_of
 
 
@@ -70,6 +70,7 @@ class Plane:
         ]
 
     def show(self, title: str, kinds: tuple[Kind, ...], axis: str = "Factor", height: int = 340) -> None:
+        self.reach(np.transpose([extent([row[place] for row in self.rows]) for place in (4, 5)]))
         names = ("role", "kind", "name", "label", "x", "y", "tail_x", "tail_y")
         columns: dict[str, Any] = dict(zip(names, zip(*self.rows, strict=True), strict=True))
         columns |= {name: np.array(columns[name], dtype=float) for name in names[4:]}

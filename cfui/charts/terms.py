@@ -8,7 +8,7 @@ import numpy as np
 from cfcore.arrays import Vector
 from cfcore.model import Explanation
 from cfui import palette
-from cfui.charts.base import alt, built_once, draw
+from cfui.charts.base import alt, built_once, draw, extent
 from cfui.numbers import fixed
 from cfui.worked.steps import LABELS
 
@@ -26,7 +26,14 @@ def _bars(title: str, axis: str) -> Any:
         tooltip=["name:N", "value:N"],
     )
     labels = base.transform_calculate(right="max(datum.start, datum.end)").mark_text(align="left", dx=4)
-    return alt.layer(bars, labels.encode(x="right:Q", text="label:N")).properties(title=title)
+    reach = alt.Chart().transform_sample(1).mark_rule(opacity=0).encode(x="low:Q", x2="high:Q")
+    return alt.layer(bars, labels.encode(x="right:Q", text="label:N"), reach).properties(title=title)
+
+
+def _spans(starts: Vector, ends: Vector) -> dict[str, Any]:
+    """The columns that place the bars, and those that the axis must cover."""
+    low, high = extent(np.append(starts, ends))
+    return {"start": starts, "end": ends, "low": np.full(len(ends), low), "high": np.full(len(ends), high)}
 
 
 def bars(title: str, axis: str, names: Sequence[str], values: Vector, color: str, start: float = 0.0) -> None:
@@ -36,8 +43,7 @@ def bars(title: str, axis: str, names: Sequence[str], values: Vector, color: str
         title,
         min(100 + 24 * len(names), 460),
         name=names,
-        start=np.full(len(names), float(start)),
-        end=start + values,
+        **_spans(np.full(len(names), float(start)), start + values),
         color=[color] * len(names),
         value=texts,
         label=texts if len(names) <= 25 else [""] * len(names),
@@ -53,8 +59,7 @@ def waterfall(why: Explanation) -> None:
         "A waterfall of the prediction's terms",
         240,
         name=[*(LABELS[term] for term in why.terms), "prediction"],
-        start=np.append(ends - values, 0),
-        end=np.append(ends, why.prediction),
+        **_spans(np.append(ends - values, 0), np.append(ends, why.prediction)),
         color=[*(palette.TERMS[term] for term in why.terms), palette.ACCENT],
         value=texts,
         label=texts,

@@ -59,10 +59,14 @@ def _independent(before: Lesson, after: Lesson) -> str:
 
 def _too_fast(before: Lesson, after: Lesson) -> str:
     calm, wild = replay_of(before), replay_of(after)
+    updates = wild.end.step * wild.updates_per_step + wild.end.update
+    curve = [wild.training.loss(wild.factors_at(wild.move(Moment(0), n))).objective for n in range(updates + 1)]
+    lowest = int(np.argmin(curve))
     return (
         f"With η = {before.sgd.learning_rate:g}, J fell from {fixed(calm.losses[0].objective)} to "
-        f"{fixed(calm.losses[-1].objective)}. With η = {after.sgd.learning_rate:g}, each step overshoots the minimum "
-        f"by more than the last, and training diverged in epoch {wild.end.step + 1}."
+        f"{fixed(calm.losses[-1].objective)}. With η = {after.sgd.learning_rate:g}, it gets down to "
+        f"{fixed(curve[lowest])} after {lowest} ratings. But the steps grow with the factors, until they overshoot: "
+        f"after {updates} ratings J is {fixed(curve[-1])}, and training diverges in epoch {wild.end.step + 1}."
     )
 
 
@@ -168,9 +172,9 @@ GUIDES = {
         "Under “Switches” below, switch on “Treat blanks as zeros”.",
         ("blanks_as_zeros", True),
         lambda before, after: (
-            f"The predictions for the blanks averaged {fixed(_mean_of_blanks(before))}, and now average "
-            f"{fixed(_mean_of_blanks(after))}. The model works hard to reproduce zeros that nobody gave. Fit the "
-            "known ratings only."
+            f"Before clipping, the predictions for the blanks averaged {fixed(_mean_of_blanks(before))}, and now "
+            f"average {fixed(_mean_of_blanks(after))}. The model works hard to reproduce zeros that nobody gave. Fit "
+            "the known ratings only."
         ),
     ),
 }

@@ -9,6 +9,7 @@ from cfui.guides.guide import Guide
 from cfui.numbers import fixed
 from cfui.state.lesson import Cell, Lesson
 from cfui.state.models import knn_model
+from cfui.worked.solution import as_shown
 
 _ = -1
 USERS = ("Ana", "Ben", "Chloe", "Dev", "Eunji")
@@ -33,7 +34,7 @@ def _why(lesson: Lesson) -> NeighborExplanation:
 
 
 def _predicted(lesson: Lesson) -> str:
-    return fixed(_why(lesson).prediction)
+    return as_shown(_why(lesson).prediction, lesson.ratings)
 
 
 def _moved(before: Lesson, after: Lesson) -> str:
@@ -126,8 +127,8 @@ GUIDES = {
         ((1, 3), 5),
         lambda before, after: (
             f"Ben's 5 is {fixed(_why(after).terms['what'])} above his mean. Added to Ana's mean, that gives "
-            f"{_predicted(after)}. The formula knows nothing of the scale, so the app shows 5, and ranks by the "
-            "unclipped value."
+            f"{fixed(_why(after).prediction)}. The formula knows nothing of the scale, so the app shows 5, and "
+            "ranks by the unclipped value."
         ),
     ),
     "popular": Guide(

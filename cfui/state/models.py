@@ -70,7 +70,7 @@ def errors_of(lesson: Lesson, model: MFModel) -> dict[str, float]:
     errors = {"training": rmse_against(seen, predicted)}
     if lesson.held_out:
         errors["held out"] = rmse_against(np.where(np.isnan(seen), lesson.ratings.to_matrix(), np.nan), predicted)
-    if lesson.recipe:
+    if lesson.recipe and np.isnan(seen).any():
         errors["truth"] = rmse_against(np.where(np.isnan(seen), lesson.recipe.truth(), np.nan), predicted)
     return errors
 
@@ -85,8 +85,13 @@ def spec_of(lesson: Lesson, method: str) -> Baseline | KNN | MF:
         case "als":
             return lesson.als
         case "sgd":
-            return lesson.sgd
+            return replace(lesson.sgd, implicit=None)  # each form of SVD++ is a method of its own
     return replace(lesson.sgd, implicit=method)
+
+
+def factor_method(lesson: Lesson) -> str:
+    """Which of settings.METHODS the Factors page shows."""
+    return lesson.mf.implicit or lesson.solver
 
 
 def model_of(lesson: Lesson, spec: Baseline | KNN | MF) -> Model[Explanation]:

@@ -56,10 +56,16 @@ SETTINGS = {
         "Measure",
         "switches",
         options={
-            "pearson": ("Pearson", "Subtract the mean of all of each user's ratings."),
-            "cosine": ("Cosine", "Subtract nothing: compare the raw ratings."),
-            "pearson_shared": ("Pearson, shared means", "Subtract each user's mean over the shared items only."),
-            "adjusted_cosine": ("Adjusted cosine", "Subtract the column's mean."),
+            "pearson": ("Pearson", "From each of the two, subtract the mean of all its ratings."),
+            "cosine": ("Cosine", "Subtract nothing from the ratings."),
+            "pearson_shared": (
+                "Pearson, shared means",
+                "From each of the two, subtract its mean over the shared ratings only.",
+            ),
+            "adjusted_cosine": (
+                "Adjusted cosine",
+                "Subtract the item's mean to compare users, and the user's to compare items.",
+            ),
             "residual": ("Residual", "Subtract the baseline μ + βᵤ + βᵢ."),
         },
     ),
@@ -67,9 +73,9 @@ SETTINGS = {
         "Norms",
         "switches",
         options={
-            None: ("The measure's usual", "Cosine takes whole rows; the other measures take the shared items."),
-            "shared": ("Shared items", "Take ‖x‖ and ‖y‖ over the shared items only."),
-            "all": ("Whole rows", "Take ‖x‖ and ‖y‖ over everything each one rated, as if blanks were 0."),
+            None: ("The measure's usual", "Cosine takes whole rows; the other measures take the shared ratings."),
+            "shared": ("Shared items", "Take ‖x‖ and ‖y‖ over the shared ratings only."),
+            "all": ("Whole rows", "Take ‖x‖ and ‖y‖ over all the ratings of each, as if blanks were 0."),
         },
     ),
     "beta": Setting("β", "discounts", "discounted similarity", bounds=(1, 100, 1)),
@@ -79,7 +85,10 @@ SETTINGS = {
         "switches",
         options={
             "lecture": ("Lecture", "The baseline, plus the peers' deviations from their own means."),
-            "mean": ("Mean-centered", "The user's mean, plus the peers' deviations from their own means."),
+            "mean": (
+                "Mean-centered",
+                "The user's mean (the item's, if item-based), plus the peers' deviations from theirs.",
+            ),
             "residual": ("Residual", "The baseline, plus the peers' deviations from their baselines."),
             "raw": ("Raw", "The weighted average of the peers' ratings."),
         },
@@ -88,8 +97,8 @@ SETTINGS = {
         "Peer group",
         "switches",
         options={
-            "nearest": ("Nearest first", "Take the k nearest, then keep those who rated the item."),
-            "raters": ("Raters first", "Keep those who rated the item, then take the k nearest."),
+            "nearest": ("Nearest first", "Take the k nearest, then keep those with a rating to contribute."),
+            "raters": ("Raters first", "Keep those with a rating to contribute, then take the k nearest."),
         },
     ),
     "knn.negatives": Setting(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from cfcore import Moment
+from cfcore import Moment, Replay
 from cfui.state.lesson import Lesson, put
 from cfui.state.models import moment_of, replay_of
 from cfui.state.settings import SETTINGS
@@ -49,9 +49,13 @@ def step(lesson: Lesson, direction: int) -> Lesson:
     return replace(lesson, moment=replay_of(lesson).move(target, 0))
 
 
+def longest_replay(lesson: Lesson) -> Replay:
+    return replay_of(put(lesson, length_path(lesson), longest_run(lesson)))
+
+
 def to_convergence(lesson: Lesson) -> Lesson:
     """Make the run as long as J needs to settle, within the limit, and go to its end."""
-    longest = put(lesson, length_path(lesson), longest_run(lesson))
-    return replace(
-        put(lesson, length_path(lesson), replay_of(longest).converged_at or longest_run(lesson)), moment=None
-    )
+    longest = longest_replay(lesson)
+    # A run that diverges is not made longer than it takes to show that.
+    length = max(longest.end.step + 1, lesson.mf.steps) if longest.divergence else longest.converged_at
+    return replace(put(lesson, length_path(lesson), length or longest_run(lesson)), moment=None)

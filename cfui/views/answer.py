@@ -1,11 +1,13 @@
 """The selected cell's prediction, how it changed, and its worked solution."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import streamlit as st
 
 from cfcore.knn_explanation import NeighborExplanation
+from cfcore.mf import FactorExplanation
 from cfcore.model import Explanation, Model
 from cfcore.scale import clipped
 from cfui import controls, markup, palette
@@ -13,11 +15,11 @@ from cfui.charts.terms import waterfall
 from cfui.numbers import exact, fixed
 from cfui.state.lesson import Lesson
 from cfui.state.session import Session
-from cfui.worked.solution import solution
+from cfui.worked.solution import as_shown, solution
 from cfui.worked.steps import LABELS, Step
 from cfui.worked.typesetting import formula_html
 
-Fit = Callable[[Lesson], Model[Explanation]]
+Fit = Callable[[Lesson], Model[Explanation] | None]  # None if the page had no answer to show
 
 
 def card(session: Session, model: Model[Explanation], why: Explanation, refit: Fit | None = None) -> None:
@@ -34,12 +36,8 @@ def card(session: Session, model: Model[Explanation], why: Explanation, refit: F
             )
         )
     remarks = [f"A fallback. {why.fallback}"] if why.fallback else []
-    if lesson.rating is not None:
-        seen = model.ratings.find(*lesson.cell) is not None and not (lesson.hide_cell and lesson.blanks_as_zeros)
-        remarks.append(
-            f"The real rating is {exact(lesson.rating)}, which the method {'has' if seen else 'has not'} seen."
-        )
-    remarks += _what_changed(session, why, refit) if refit else []
+    remarks += [_real_rating(lesson, lesson.rating, why)] if lesson.rating is not None else []
+    remarks += _what_changed(session, model, why, refit) if refit else []
     user, item = (
         markup.tag("b", name, style=f"color:{color}")
         for name, color in zip(lesson.names, (palette.USER, palette.ITEM), strict=True)
@@ -57,23 +55,44 @@ def card(session: Session, model: Model[Explanation], why: Explanation, refit: F
     )
 
 
-def _what_changed(session: Session, why: Explanation, refit: Fit) -> list[str]:
+def _real_rating(lesson: Lesson, rating: float, why: Explanation) -> str:
+    by_factors = isinstance(why, FactorExplanation)
+    if not lesson.hide_cell and not (by_factors and lesson.cell in lesson.held_out):
+        return f"The real rating is {exact(rating)}, which the method has seen."
+    if by_factors and lesson.blanks_as_zeros:
+        return f"The real rating is {exact(rating)}, which the method has not seen: it was given a 0 instead."
+    return f"The real rating is {exact(rating)}, which the method has not seen."
+
+
+def _what_changed(session: Session, model: Model[Explanation], why: Explanation, refit: Fit) -> list[str]:
     earlier = session.earlier
     if earlier is None or earlier.names != session.lesson.names or not len(earlier.ratings):
         return []
-    old = refit(earlier).explain(*earlier.names)
-    shown = clipped(old.prediction, earlier.ratings.scale)
-    was = fixed(shown) + ("" if fixed(shown) == fixed(old.prediction) else f" (unclipped {fixed(old.prediction)})")
-    text = (
-        "Your last change did not move it."
-        if fixed(old.prediction) == fixed(why.prediction)
-        else f"Before your last change: {was}."
-    )
+    if (old_model := refit(earlier)) is None:
+        return []
+    old = old_model.explain(*earlier.names)
+    was = as_shown(old.prediction, old_model.ratings)
+    if was != as_shown(why.prediction, model.ratings):
+        text = f"Before your last change: {was}."
+    elif math.isclose(old.prediction, why.prediction, abs_tol=1e-9):
+        text = "Your last change did not move it."
+    else:
+        text = "Your last change moved it by less than 0.01."
     if isinstance(old, NeighborExplanation) and isinstance(why, NeighborExplanation) and old.spec.by == why.spec.by:
-        for verb, first, second in ("joined", why.peer_names, old.peer_names), ("left", old.peer_names, why.peer_names):
-            if names := [name for name in first if name not in second]:
-                text += f" {markup.listing(names, 4)} {verb} the peer group."
+        return [" ".join([text, *_peer_changes(old, why)])]
     return [text]
+
+
+def _peer_changes(old: NeighborExplanation, new: NeighborExplanation) -> list[str]:
+    before, now = old.peer_names, new.peer_names
+    if set(old.candidates.positions) == set(new.candidates.positions):  # the same rows, but one may have a new name
+        name_at = dict(zip(new.candidates.positions, new.candidates.names, strict=True))
+        before = [name_at[position] for position in old.candidates.positions[old.candidates.peer]]
+    joined, left = [name for name in now if name not in before], [name for name in before if name not in now]
+    return [
+        *([f"{markup.listing(joined, 4)} joined the peer group."] if joined else []),
+        *([f"{markup.listing(left, 4)} left the peer group."] if left else []),
+    ]
 
 
 def hide_toggle(session: Session) -> None:

@@ -22,13 +22,12 @@ def biases(session: Session, model: BaselineModel) -> None:
     ratings = model.ratings
     if reveal.shown(session, "μ"):
         mean = markup.tag("b", f"μ = {fixed(ratings.mean, 3)}", style=f"color:{palette.MEAN};font-size:1.3rem")
-        st.html(
-            markup.tag(
-                "p",
-                mean,
-                f" is the mean of all {len(ratings):,} ratings. Each bar starts there; its length is the bias.",
-            )
+        meaning = (
+            f" is the mean of the ratings that are not hidden ({len(ratings):,})."
+            if session.lesson.hide_cell
+            else f" is the mean of all {len(ratings):,} ratings."
         )
+        st.html(markup.tag("p", mean, meaning, " Each bar starts there; its length is the bias."))
     users, items = st.columns(2)
     with users:
         if reveal.shown(session, "βᵤ"):

@@ -49,7 +49,7 @@ def table(lesson: Lesson) -> None:
     header = "Convention", "Prediction", "Based on", "Measure", "Norms", "k", "Peer group", "Negatives", "Formula"
     marks = ["lit" if spec == lesson.knn else "" for spec, _ in rows]
     intro = markup.tag(
-        "p", "Books disagree on the details, so the same cell comes out differently. Each is only a set of switches."
+        "p", "Books disagree on the details, so the same cell can come out differently. Each is only a set of switches."
     )
     st.html(markup.tag("div", intro, markup.table(header, [row for _, row in rows], marks), css="cf-prose"))
 

@@ -18,8 +18,8 @@ from cfui.state.models import errors_of, moment_of, replay_of
 from cfui.state.session import Session
 from cfui.state.settings import METHODS
 from cfui.state.stepping import unit_of
+from cfui.worked import verdicts
 
-SAME_VALLEY = 1e-3  # two minima whose J differ by less than this share are taken to be one
 FACTOR_COUNTS = (1, 2, 3, 4, 6, 8)
 PENALTIES = (0, 0.1, 0.3, 1, 3, 10)
 OWN, PULL = Kind("pᵤ", palette.USER), Kind("the items' pull", palette.ACCENT, "triangle")
@@ -36,26 +36,23 @@ def race(lesson: Lesson) -> None:
         }
         lines("The same start, the same objective", "Iteration or epoch", "J", series, height=320)
     floors = {name: None if run.divergence else valley_floor(run) for name, run in runs.items()}
-    first, second = floors.values()
-    if first is None or second is None:
-        verdict = runs["SGD"].divergence or "At least one of the two is still far from any minimum."
-    elif abs(first - second) > SAME_VALLEY * max(first, second) + 1e-6:
-        verdict = "They are settling in different local minima: J has more than one valley, and each went down its own."
-    else:
-        verdict = (
-            "Both are heading for an equally low minimum. ALS takes exact steps; SGD takes many small, cheap ones."
-        )
     rows = [
-        (name, run.end.step, fixed(run.losses[-1].objective), "–" if floors[name] is None else fixed(floors[name] or 0))
+        (
+            name,
+            run.end.step,
+            "diverged" if run.divergence else fixed(run.losses[-1].objective),
+            "–" if (floor := floors[name]) is None else fixed(floor),
+        )
         for name, run in runs.items()
     ]
     method = markup.caption(
-        "The bottom of a valley is found by letting ALS go on from where the run ended. SVD++ is off here."
+        "ALS takes exact steps; SGD takes many small, cheap ones. The bottom of a valley is found by letting ALS go on "
+        "from where the run ended; a dash means that none was found. SVD++ is off here."
     )
     text.html(
         markup.join(
             markup.table(("Solver", "Steps", "J at the end", "Bottom of its valley"), rows),
-            markup.notice(verdict),
+            markup.notice(verdicts.race(lesson, runs, floors)),
             method,
         )
     )
@@ -110,11 +107,13 @@ def overfitting(session: Session) -> None:
             lines(
                 f"Error against {name if len(name) == 1 else 'steps'}", name, "RMSE", series, x_scale=scale, height=280
             )
-    truth = " “Truth” compares every unseen cell with the noise-free value that generated it." * bool(lesson.recipe)
-    st.caption(
-        f"Hidden from the factor methods: {len(lesson.held_out)}. Predictions are clipped; a gap is a run that "
-        f"diverged.{truth}"
-    )
+    hidden_count = len({*lesson.held_out, *[lesson.cell] * lesson.hide_cell})
+    notes = [f"Hidden from the factor methods: {hidden_count}. Predictions are clipped; a gap is a run that diverged."]
+    if "truth" in sweeps[0][3][0]:
+        notes.append("“Truth” compares every unseen cell with the noise-free value that generated it.")
+    if lesson.start:
+        notes.append("Your P and Q fit only one K, so the runs against K begin at the random start.")
+    st.caption(" ".join(notes))
 
 
 def _final_errors(lesson: Lesson, spec: MF) -> dict[str, float]:
@@ -149,16 +148,19 @@ def svd_plus_plus(session: Session) -> None:
                 f"pᵤ · qᵢ = {fixed(float(why.p @ why.q))}, the pull adds {fixed(why.pull_effects.sum())}, and zᵤ · qᵢ "
                 f"= {fixed(why.terms['what'])}."
             )
-            st.html(
-                markup.caption(
-                    "Training diverged, and stopped here. " * bool(replay.divergence),
-                    f"{METHODS[form][1]} After {moment.step} epochs, {sums}",
-                )
-            )
+            st.html(markup.caption(f"{METHODS[form][1]} {_when(moment)}: {sums}"))
+            if replay.divergence:
+                st.html(markup.notice(verdicts.divergence(lesson, replay), kind="problem"))
             in_use = lesson.solver == "sgd" and lesson.sgd.implicit == form
             controls.button(
                 session, "Step through this form", partial(_use, form=form), key=f"use_{form}", disabled=in_use
             )
+
+
+def _when(moment: Moment) -> str:
+    if moment.update:
+        return f"After rating {moment.update} of epoch {moment.step + 1}"
+    return f"After epoch {moment.step}" if moment.step else "At the start"
 
 
 def _use(lesson: Lesson, form: str) -> Lesson:

@@ -13,14 +13,15 @@ from cfui.state.lesson import Lesson, put
 from cfui.state.session import Session
 
 
-def main(session: Session, solver: str) -> None:
+def main(session: Session, solver: str | None) -> None:
+    """`solver` is None on a page that picks its methods by name, and so has no use for the SVD++ switch."""
     controls.setting(session, "sgd.factors", width=115)
     controls.setting(session, "sgd.reg", width=125)
     controls.setting(session, "sgd.learning_rate", width=140, disabled=solver == "als")
     controls.setting(session, "sgd.biases", width=115)
     if solver == "sgd":
         controls.setting(session, "sgd.implicit", width=115)
-    elif controls.shows(session, "factors"):
+    elif solver == "als" and controls.shows(session, "factors"):
         st.selectbox("SVD++", ["Needs SGD"], disabled=True, width=125)
     controls.setting(session, "sgd.seed", width=125)
     controls.setting(session, "iterations" if solver == "als" else "sgd.steps", width=125)
@@ -99,10 +100,14 @@ def transport(session: Session, replay: Replay, moment: Moment) -> None:
 
 
 def _converge(session: Session, lesson: Lesson) -> Lesson:
-    lesson = stepping.to_convergence(lesson)
-    count = f"{lesson.mf.steps} {stepping.unit_of(lesson)}s"
-    if lesson.mf.steps < stepping.longest_run(lesson):
-        session.news = (f"Converged after {count}: from here, a step changes J by less than a millionth of it.",)
+    longest, unit = stepping.longest_replay(lesson), stepping.unit_of(lesson)
+    if longest.divergence:
+        news = f"This run does not converge: it diverges in {unit} {longest.end.step + 1}."
+    elif longest.converged_at:
+        news = (
+            f"Converged in {unit} {longest.converged_at}: from here, a step changes J by less than a millionth of it."
+        )
     else:
-        session.news = (f"J had not settled within the limit of {count}.",)
-    return lesson
+        news = f"J had not settled by {unit} {longest.end.step}, which is the limit."
+    session.news = (news,)
+    return stepping.to_convergence(lesson)

@@ -19,10 +19,10 @@ from cfui.charts.lines import lines
 from cfui.charts.plane import ITEMS, USERS, Kind, Plane
 from cfui.numbers import fixed
 from cfui.state.lesson import Lesson
-from cfui.state.models import replay_of
 from cfui.state.session import Session
 from cfui.state.stepping import unit_of
 from cfui.views import answer, matrices
+from cfui.worked import verdicts
 from cfui.worked.updates import solve_steps, update_steps
 
 LABELED_POINTS = 26
@@ -51,8 +51,11 @@ def status(lesson: Lesson, replay: Replay, moment: Moment, model: MFModel) -> st
 
 def remarks(lesson: Lesson, replay: Replay) -> None:
     if replay.divergence:
-        advice = replay.divergence.replace("learning_rate", "the learning rate")
-        st.html(markup.notice(f"{advice} The run stops at the last update before that.", kind="problem"))
+        st.html(
+            markup.notice(
+                verdicts.divergence(lesson, replay), " The run shown stops just before it blew up.", kind="problem"
+            )
+        )
     if lesson.blanks_as_zeros:
         st.html(markup.notice("Blanks are being treated as ratings of 0. Switch that off under “Switches”."))
 
@@ -83,13 +86,7 @@ def factor_tables(session: Session, model: MFModel, update: Solve | Update | Non
             grid(session, name, f"The factors {name}", cells, name if controls.shows(session, "editing") else None)
     hint = "❄ is frozen. " * isinstance(update, Solve)
     if lesson.start:
-        by_seed = replay_of(replace(lesson, start=None))
-        scores = f"Your P and Q score J = {fixed(replay_of(lesson).losses[0].objective)}. "
-        st.html(
-            markup.caption(
-                hint, scores, f"From its random start the solver reaches {fixed(by_seed.losses[-1].objective)}."
-            )
-        )
+        st.html(markup.caption(hint, verdicts.typed_start(lesson)))
         controls.button(session, "Back to the random start", partial(replace, start=None), key="random_start")
     elif controls.shows(session, "editing"):
         st.html(markup.caption(hint, "Type over a number to set your own start."))
@@ -140,6 +137,8 @@ def this_step(replay: Replay, moment: Moment, update: Solve | Update | None) -> 
         plane.show("J for this row, with all else frozen", (BEFORE, JUMP, NUDGE))
         st.caption(
             "Each ring is one height of J. ALS jumps to the bottom. SGD follows one rating, so it may even climb."
+            if bowl.contours
+            else "Here J is a trough with no single bottom. ALS jumps to the lowest point that is nearest the origin."
         )
 
 

@@ -85,7 +85,7 @@ def one_pair(session: Session, model: KNNModel, why: NeighborExplanation) -> Non
             st.html(_ranking_change(why))
     with pictures:
         if len(pair.shared):
-            charts.pair_scatter(pair)
+            charts.pair_scatter(pair, similarity)
         if beta := similarity.significance:
             overlaps = range(max(int(beta), len(pair.shared)) + 3)
             curve = {"factor": (overlaps, [similarity.factor(overlap) for overlap in overlaps])}

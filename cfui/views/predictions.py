@@ -1,6 +1,7 @@
 """Two methods side by side."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -11,10 +12,12 @@ from cfcore.model import Explanation, Model, best_first
 from cfui import controls, markup
 from cfui.browser.grid import Cells, grid
 from cfui.numbers import fixed
+from cfui.state.lesson import Lesson
 from cfui.state.models import model_of, replay_of, spec_of
 from cfui.state.session import Session
 from cfui.state.settings import METHODS
 from cfui.views import answer, baseline, factor_controls, knn_controls, matrices
+from cfui.worked import verdicts
 
 TOP = 3
 
@@ -41,7 +44,7 @@ def settings(session: Session) -> None:
 
     def factors() -> None:
         with controls.row():
-            factor_controls.main(session, "sgd")
+            factor_controls.main(session, None)
             controls.setting(session, "iterations", width=125)
 
     if controls.shows(session, "switches"):
@@ -54,16 +57,32 @@ def filled_matrix(session: Session, side: str) -> Filled | None:
     lesson, method = session.lesson, getattr(session.lesson, side)
     label, spec = METHODS[method][0], spec_of(lesson, method)
     st.html(markup.heading(label))
-    if isinstance(spec, MF) and (divergence := replay_of(lesson, spec).divergence):
-        st.html(markup.notice(divergence, kind="problem"))
+    if (model := _model_on(side, lesson)) is None:
+        assert isinstance(spec, MF)
+        st.html(markup.notice(verdicts.divergence(lesson, replay_of(lesson, spec)), kind="problem"))
         return None
-    model = model_of(lesson, spec)
-    if isinstance(spec, MF) and lesson.blanks_as_zeros:
-        st.html(markup.notice("Blanks are being treated as ratings of 0, as set on the Factors page."))
+    if isinstance(spec, MF) and (carried := _set_on_factors(lesson)):
+        st.html(markup.notice(" ".join(carried)))
     estimates = matrices.model_grid(session, side, f"Filled in by {label}", model, fill=True)
     why = model.explain(*lesson.names)
-    answer.card(session, model, why, lambda earlier: model_of(earlier, spec_of(earlier, method)))
+    answer.card(session, model, why, partial(_model_on, side))
     return Filled(label, model, why, *estimates)
+
+
+def _model_on(side: str, lesson: Lesson) -> Model[Explanation] | None:
+    """The model that one side of the page shows. None if its training diverged."""
+    spec = spec_of(lesson, getattr(lesson, side))
+    return None if isinstance(spec, MF) and replay_of(lesson, spec).divergence else model_of(lesson, spec)
+
+
+def _set_on_factors(lesson: Lesson) -> list[str]:
+    """What changes a factor method's numbers here, though this page has no control for it."""
+    notes = {
+        "Blanks are being treated as ratings of 0, as set on the Factors page.": lesson.blanks_as_zeros,
+        "Training starts from the P and Q that were typed on the Factors page.": lesson.start,
+        f"Ratings hidden from this method on the Factors page: {len(lesson.held_out)}.": lesson.held_out,
+    }
+    return [note for note, applies in notes.items() if applies]
 
 
 def _gaps(session: Session, first: Filled, second: Filled) -> Matrix:
@@ -95,7 +114,7 @@ def difference(session: Session, first: Filled, second: Filled) -> None:
 
 
 def top_items(session: Session, first: Filled, second: Filled) -> None:
-    ratings, blank = session.lesson.ratings, np.isnan(session.lesson.visible.to_matrix())
+    ratings, blank = session.lesson.ratings, np.isnan(session.lesson.ratings.to_matrix())
 
     def best(filled: Filled, row: int) -> list[int]:
         columns = np.flatnonzero(blank[row])
@@ -111,7 +130,7 @@ def top_items(session: Session, first: Filled, second: Filled) -> None:
 
     same = [best(first, row)[:1] == best(second, row)[:1] for row in range(len(ratings.users))]
     rows = [
-        (user, listed(first, row), listed(second, row), "yes" if same[row] else "no")
+        (user, listed(first, row), listed(second, row), "–" if not blank[row].any() else "yes" if same[row] else "no")
         for row, user in enumerate(ratings.users)
     ]
     table = markup.table(
@@ -120,7 +139,7 @@ def top_items(session: Session, first: Filled, second: Filled) -> None:
     st.html(
         markup.tag(
             "div",
-            markup.caption(f"Each user's best {TOP} unrated items, ranked by the unclipped prediction."),
+            markup.caption(f"Each user's best unrated items, up to {TOP}, ranked by the unclipped prediction."),
             table,
             css="cf-prose",
         )

@@ -19,10 +19,10 @@ def _steps(spec: Baseline | KNN | MF) -> dict[str, Functions]:
         biases = baseline.mean_biases if spec.method == "means" else baseline.least_squares_biases
         return {"The biases": (biases, baseline.BaselineModel.at)}
     if isinstance(spec, KNN):
-        loops = neighbor_loops
+        loops, preparation = neighbor_loops, "Centering" if spec.similarity.centers else "The importance weights"
         return {
             "The prediction": (loops.average_peers.function, knn.KNNModel.reference, knn.KNNModel.estimate),
-            "Centering": (similarity.importance_weights, similarity.center),
+            preparation: (similarity.importance_weights, similarity.center),
             "The similarity": (loops.sum_shared_items, loops.add_shared_item, loops.compare_with_everyone),
             "The peer group": (loops.mark_nearest, loops.choose_peers, loops.keep_best),
         } | _steps(spec.baseline)
@@ -43,7 +43,7 @@ def _source(functions: Functions) -> str:
 def show_code(lesson: Lesson, spec: Baseline | KNN | MF, moment: Moment | None = None) -> None:
     reproduce, engine = st.columns(2)
     with reproduce:
-        st.caption("Run this to get the same number.")
+        st.caption("Run this to get the same number, before clipping.")
         st.code(snippet(lesson, spec, moment), wrap_lines=True, height=460)
     with engine:
         steps = _steps(spec)

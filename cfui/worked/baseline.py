@@ -26,8 +26,9 @@ def baseline_steps(
 ) -> list[Step]:
     """A step for each of the baseline's terms that is among `terms`."""
     mean = equation(MU, fraction(r"\sum r", r"\text{count}"), fraction(num(why.total), why.count), num(why.terms["μ"]))
+    has_blanks = len(ratings) < len(ratings.users) * len(ratings.items)  # there are none once they count as zeros
     steps = {
-        "μ": Step("The mean of all ratings", "Blanks are left out.", formulas=[mean]),
+        "μ": Step("The mean of all ratings", "Blanks are left out." if has_blanks else "", formulas=[mean]),
         "β_u": _bias(why, why.user, f"How generously {names[0]} rates", "u", ratings.items),
         "β_i": _bias(why, why.item, f"How well {names[1]} is liked", "i", ratings.users),
     }
@@ -57,7 +58,7 @@ def _bias(why: BaselineExplanation, working: BiasWorking, title: str, index: str
     source = "this round's βᵢ" if index == "u" else "the βᵤ of the round before"
     return Step(
         title,
-        f"The last of {why.spec.rounds} rounds, which uses {source}. The first round starts from βᵤ = 0.",
+        f"Round {why.spec.rounds}, the last, uses {source}. The first round starts from βᵤ = 0.",
         columns_table(dict(columns), [cell(working.residuals.sum())]),
         [equation(symbol, symbols, numbers_, num(working.bias))],
     )

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cfcore import KNN, MF, Baseline, Moment, Ratings
 from cfui.state.lesson import Lesson
-from cfui.state.models import replay_of, spec_of
+from cfui.state.models import factor_method, replay_of, spec_of
 from cfui.state.settings import METHODS
 
 IMPORTS = "from cfcore import KNN, MF, Baseline, Moment, Ratings, Replay, Similarity"
@@ -33,6 +33,8 @@ def model_code(lesson: Lesson, spec: Baseline | KNN | MF, moment: Moment | None 
                 [f"P = {replay.training.start.P.tolist()!r}", f"Q = {replay.training.start.Q.tolist()!r}"],
                 ", start=(P, Q)",
             )
+        if replay.divergence and moment == replay.end:
+            lines.append("# This run diverges, so it is stopped at the last update before J blows up.")
         if moment.update:
             lines += [f"spec = {spec!r}", f"model = Replay(spec, ratings{start}).model_at({moment!r})"]
         else:
@@ -54,7 +56,7 @@ def snippet(lesson: Lesson, spec: Baseline | KNN | MF, moment: Moment | None = N
 def notebook(lesson: Lesson) -> bytes:
     intro = "# A CF Lab lesson\n\nIt needs `cfcore`: run `pip install .` in a copy of the CF Lab repository."
     cells, loaded = [("markdown", intro), ("code", IMPORTS)], None
-    methods = dict.fromkeys(("baseline", lesson.knn.by, lesson.solver, lesson.left, lesson.right))
+    methods = dict.fromkeys(("baseline", lesson.knn.by, factor_method(lesson), lesson.left, lesson.right))
     for method in methods:
         spec = spec_of(lesson, method)
         if _training_ratings(lesson, spec) != loaded:
@@ -64,7 +66,7 @@ def notebook(lesson: Lesson) -> bytes:
             ("markdown", f"## {METHODS[method][0]}"),
             ("code", f"{model_code(lesson, spec)}\nmodel.fill().round(2)"),
         ]
-        if method == lesson.solver and lesson.moment and isinstance(spec, MF):
+        if method == factor_method(lesson) and lesson.moment and isinstance(spec, MF):
             moment = replay_of(lesson).move(lesson.moment, 0)
             cells += [("markdown", "At the step that the lesson shows:"), ("code", model_code(lesson, spec, moment))]
     document = {

@@ -30,7 +30,7 @@ def factor_steps(why: FactorExplanation, ratings: Ratings, names: tuple[str, str
         values = [
             equation(symbol, num(why.terms[term])) for term, symbol in (("μ", MU), ("β_u", BETA_U), ("β_i", BETA_I))
         ]
-        text = "μ is the mean of all ratings. βᵤ and βᵢ started at 0 and were trained along with the factors."
+        text = "μ is the mean of all ratings. βᵤ and βᵢ start at 0 and are trained along with the factors."
         steps.append(Step("The learned biases", text, formulas=[r",\quad ".join(values)]))
     if why.fallback:
         answer = "the bias terms" if why.spec.biases else "μ, the mean of all ratings"
@@ -71,7 +71,7 @@ def _dot_product(why: FactorExplanation, names: tuple[str, str]) -> Step:
     numbers = (products, summed(why.products)) if len(why.q) <= LONG_PRODUCT else ()
     return Step(
         "Multiply the factors, and add up",
-        "The factors were learned from the known ratings. The Factors page steps through how.",
+        "The Factors page steps through how training finds the factors.",
         columns_table(dict(columns), [cell(why.terms["what"])]),
         [equation(WHAT, rf"{own} \cdot {Q_I}", *numbers, num(why.terms["what"]))],
     )

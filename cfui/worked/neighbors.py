@@ -62,7 +62,7 @@ def neighbor_steps(why: NeighborExplanation) -> list[Step]:
         else f"Of the {words.row}s {rated}, take the k = {spec.k} nearest."
     )
     outcome = f"That leaves {listing(peers)}." if peers else "That leaves none."
-    tip = "The tab “One pair” on the Neighbors page works out any of these similarities."
+    tip = f"With Neighbors based on {words.row}s, its tab “One pair” works out any of these similarities."
     choosing = Step("The peer group", f"{rule} {outcome} {tip}", _candidates_table(why))
     if why.fallback:
         return [choosing, Step("A fallback", why.fallback, formulas=[equation(WHAT, "0")])]
@@ -112,11 +112,16 @@ def double_count(why: NeighborExplanation, ratings: Ratings, names: tuple[str, s
     )
     quality, term, symbol = ("item's appeal", "β_i", "βᵢ") if by_user else ("user's generosity", "β_u", "βᵤ")
     deviation = f"{words.rating_text} − {words.mean_text}"
+    gap = cell(why.prediction - residual.prediction)
+    verdict = (
+        f"The second count therefore adds {gap} here."
+        if why.spec.baseline.method == "means"
+        else f"The difference, {gap}, also reflects that least squares fits the peers' biases apart from their means."
+    )
     text = (
         f"It is in {symbol} = {cell(why.terms[term])}, and again in each deviation {deviation}. Measured from the "
         f"peers' baselines, which leave it out, the term “what” would be {cell(residual.terms['what'])}, not "
-        f"{cell(why.terms['what'])}. The second count therefore adds {cell(why.prediction - residual.prediction)} "
-        "here."
+        f"{cell(why.terms['what'])}. {verdict}"
     )
     rows = [
         ("Lecture", f"μ + βᵤ + βᵢ + avg({deviation})", "twice", fixed(why.prediction)),

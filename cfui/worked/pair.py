@@ -23,13 +23,10 @@ from cfui.worked.steps import (
 
 def pair_steps(spec: KNN, pair: PairWorking) -> list[Step]:
     words, similarity = BY[spec.by], spec.similarity
-    title = f"{pair.own.name} (x) and {pair.other.name} (y)"
+    both = f"{pair.own.name} (x) and {pair.other.name} (y)"
+    title = f"Center the shared ratings of {both}" if similarity.centers else f"Line up the shared ratings of {both}"
     steps = [_importance(spec, pair)] if similarity.importance and len(pair.shared) else []
-    steps.append(
-        Step(
-            f"Center the shared ratings of {title}", _centering_text(spec, pair), _table(spec, pair), _means(spec, pair)
-        )
-    )
+    steps.append(Step(title, _preparation_text(spec, pair), _table(spec, pair), _means(spec, pair)))
 
     over = "everything each one has" if similarity.norms_over_all else f"the shared {words.column}s"
     norms = [_norm(letter, side, similarity.norms_over_all) for letter, side in (("x", pair.own), ("y", pair.other))]
@@ -64,10 +61,10 @@ def _importance(spec: KNN, pair: PairWorking) -> Step:
     text = (
         f"The more ratings a shared {words.column} has, the less it weighs. With a rating in every cell, it weighs 0."
     )
-    if similarity.importance == "ratings" and similarity.measure != "cosine":
+    if similarity.importance == "ratings" and similarity.measure in ("pearson", "pearson_shared"):
         text += (
-            f"Careful: weighing the ratings before centering does not silence a popular {words.column}. It becomes a "
-            "low value that both share, and that inflates their similarity. Weighing the deviations, or cosine, "
+            f" Careful: weighing the ratings before centering does not silence a popular {words.column}. It becomes a "
+            "low value that both share, which can inflate their similarity. Weighing the deviations, or cosine, "
             "avoids this."
         )
     columns = {
@@ -79,15 +76,10 @@ def _importance(spec: KNN, pair: PairWorking) -> Step:
     return Step(f"Weigh each {words.column} by its rarity", text, columns_table(dict(columns)), [formula])
 
 
-def _centering_text(spec: KNN, pair: PairWorking) -> str:
+def _preparation_text(spec: KNN, pair: PairWorking) -> str:
     words, count = BY[spec.by], len(pair.shared)
     rule = SETTINGS["knn.similarity.measure"].options[spec.similarity.measure][1]
-    rule = (
-        rule.replace("user's", f"{words.row}'s")
-        .replace("items", f"{words.column}s")
-        .replace("column's", f"{words.column}'s")
-    )
-    weighing = {"ratings": "Multiply each rating by w. ", "deviations": ""}.get(spec.similarity.importance or "", "")
+    weighing = "Multiply each rating by w. " if spec.similarity.importance == "ratings" else ""
     after = " Then multiply by w." if spec.similarity.importance == "deviations" else ""
     return f"They share {count} {words.column}{'s' * (count != 1)}. {weighing}{rule}{after}"
 
@@ -98,7 +90,7 @@ def _table(spec: KNN, pair: PairWorking) -> Table | None:
         columns[f"{side.name} ({letter})"] = [brief(rating) for rating in side.ratings]
         if spec.similarity.importance == "ratings":
             columns[f"Times w ({letter})"] = [cell(value) for value in side.data]
-        if spec.similarity.measure != "cosine":
+        if spec.similarity.centers:
             columns[f"Center ({letter})"] = [cell(value) for value in side.centers]
         columns[letter] = [cell(value) for value in side.centered]
     columns["x · y"] = [cell(value) for value in pair.products]

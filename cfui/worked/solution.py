@@ -27,6 +27,12 @@ def solution(why: Explanation, ratings: Ratings, names: tuple[str, str]) -> list
     return [*steps, _adding_up(why, ratings), *aside]
 
 
+def as_shown(prediction: float, ratings: Ratings) -> str:
+    """A prediction as a page shows it, with the unclipped value if that is another. `ratings` are the model's."""
+    shown, unclipped = fixed(clipped(prediction, ratings.scale)), fixed(prediction)
+    return shown if shown == unclipped else f"{shown} (unclipped {unclipped})"
+
+
 def _adding_up(why: Explanation, ratings: Ratings) -> Step:
     formula = equation(
         r"\hat r_{ui}",

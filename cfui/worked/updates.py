@@ -7,6 +7,7 @@ from cfcore.als import Solve
 from cfcore.arrays import Vector
 from cfcore.sgd import Update
 from cfui.markup import listing
+from cfui.numbers import exact
 from cfui.worked.factors import P_U, Q_I, Z_U
 from cfui.worked.steps import (
     BETA_I,
@@ -70,7 +71,7 @@ def _now(symbols: str, value: Vector, earlier: Vector) -> str:
 
 def update_steps(update: Update, spec: MF, ratings: Ratings) -> list[Step]:
     u, i, before, after = update.row, update.column, update.before, update.after
-    z_symbol, rate, e = Z_U if spec.implicit else P_U, num(spec.learning_rate), operand(update.error)
+    z_symbol, rate, e = Z_U if spec.implicit else P_U, exact(spec.learning_rate), operand(update.error)
     biases = (
         f"{num(before.offset)} + {operand(before.user_bias[u])} + {operand(before.item_bias[i])} + "
         if spec.biases
