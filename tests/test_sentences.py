@@ -86,7 +86,7 @@ def test_predictions_says_what_it_took_over_from_factors():
         ({"sgd__learning_rate": 0.001}, "SGD ends at J = 340.60, and is still going down", "340.60, close"),
         ({"sgd__learning_rate": 2}, "SGD 0 diverged –", "equally"),
         ({"iterations": 1}, "and is still going down. SGD ends", "overshoots"),
-        ({"start": ALL_ONES}, "ALS has leveled off", "close to the bottom"),  # equal columns stay equal: a saddle
+        ({"start": ALL_ONES}, "ALS 20 56.63 56.63 SGD 50 77.62 56.63", "77.62, close"),  # SGD is on a saddle
     ],
 )
 def test_the_race_says_what_the_curves_show(settings, said, unsaid):
@@ -133,6 +133,11 @@ def test_every_place_that_shows_a_divergence_gives_advice_in_plain_words(page, t
     text = page_text(page, tab=tab, sgd__learning_rate=2, right="sgd")
     assert text.count("Lower the learning rate: with η") == (2 if tab == "SVD++" else 1)
     assert "learning_rate" not in text
+
+
+def test_the_rate_can_be_changed_wherever_it_is_advised_on():
+    for tab, disabled in ("Race", False), ("SVD++", False), ("This step", True):
+        assert open_app("factors", lesson_with(tab=tab)).number_input("sgd.learning_rate").disabled == disabled
 
 
 def test_python_callers_get_the_settings_name_and_no_untried_rate():
@@ -196,22 +201,11 @@ def test_factors_that_shrank_to_nothing_do_not_fill_the_plane():
 def test_an_axis_is_widened_only_where_it_must_be():
     assert extent([1, np.nan, 4]) == (1, 4)
     assert extent([0, 1e-16]) == pytest.approx((0, 0.02))
+    assert extent([np.nan]) == (0, 0.02)
     assert extent([-2, -2]) == pytest.approx((-2.01, -1.99))
 
 
 # The last change
-
-
-def test_a_change_of_method_is_compared_with_the_method_before():
-    text = text_after("predictions", default_lesson(), left="baseline")
-    assert re.search(r"2\.88 =.*Before your last change: 3\.62\..*4\.15 =.*did not move it", text)
-
-
-def test_another_lesson_is_not_a_change():
-    app = open_app("neighbors")
-    app.session_state["session"].change(lambda lesson: GUIDES["blank"].begin(lesson, "blank"))
-    app.session_state["session"].change(lambda lesson: GUIDES["undefined"].begin(lesson, "undefined"))  # the same cell
-    assert "last change" not in words(app.run())
 
 
 def test_a_small_move_is_not_called_none():

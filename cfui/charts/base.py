@@ -70,7 +70,8 @@ def draw(spec: str, description: str, height: int = 260, **columns: Sequence[Any
 
 def extent(values: Sequence[float] | np.ndarray) -> tuple[float, float]:
     """What an axis that scales itself must cover. Fitted to equal values, it would blow their rounding noise up."""
-    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    drawn = [float(value) for value in values if value == value] or [0.0]  # NaN is a gap
+    low, high = min(drawn), max(drawn)
     missing = max(max(LEAST_SPAN, 1e-6 * abs(high)) - (high - low), 0)
     below = min(missing / 2, low) if low >= 0 else missing / 2  # no negative axis for what is never negative
     return low - below, high + missing - below

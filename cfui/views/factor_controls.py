@@ -12,12 +12,15 @@ from cfui.state import stepping
 from cfui.state.lesson import Lesson, put
 from cfui.state.session import Session
 
+SGD_TABS = ("Race", "SVD++")  # these run SGD whichever solver is chosen, and may advise another η
+
 
 def main(session: Session, solver: str | None) -> None:
     """`solver` is None on a page that picks its methods by name, and so has no use for the SVD++ switch."""
     controls.setting(session, "sgd.factors", width=115)
     controls.setting(session, "sgd.reg", width=125)
-    controls.setting(session, "sgd.learning_rate", width=140, disabled=solver == "als")
+    unused = solver == "als" and session.lesson.tab not in SGD_TABS
+    controls.setting(session, "sgd.learning_rate", width=140, disabled=unused)
     controls.setting(session, "sgd.biases", width=115)
     if solver == "sgd":
         controls.setting(session, "sgd.implicit", width=115)

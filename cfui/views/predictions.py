@@ -61,11 +61,11 @@ def filled_matrix(session: Session, side: str) -> Filled | None:
         assert isinstance(spec, MF)
         st.html(markup.notice(verdicts.divergence(lesson, replay_of(lesson, spec)), kind="problem"))
         return None
-    if isinstance(spec, MF) and (carried := _set_on_factors(lesson)):
-        st.html(markup.notice(" ".join(carried)))
     estimates = matrices.model_grid(session, side, f"Filled in by {label}", model, fill=True)
     why = model.explain(*lesson.names)
     answer.card(session, model, why, partial(_model_on, side))
+    if isinstance(spec, MF) and (carried := _set_on_factors(lesson)):
+        st.html(markup.notice(" ".join(carried)))
     return Filled(label, model, why, *estimates)
 
 
