@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from cfui.browser.storage import exchange
+from cfui.state.events import apply_waiting
 from cfui.state.saving import MAX_LINK, LessonError, from_token, to_token
 from cfui.state.session import Session
 
@@ -39,6 +40,9 @@ def restore(session: Session) -> None:
             "and open that on the Ratings page. The default example is shown instead."
         )
     session.restoring = token is None
+    if session.problem:
+        session.waiting.clear()  # they were edits to that lesson, and not to the default
+    apply_waiting(session)
 
 
 def token_of(session: Session) -> str:

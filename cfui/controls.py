@@ -4,11 +4,12 @@ Streamlit may cut a callback short when clicks come quickly. So changes are coll
 by comparing each widget with what it last showed, which can safely be done again.
 """
 
+import secrets
 from collections.abc import Callable, Mapping
-from itertools import count
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import RerunException, StopException
 
 from cfui.browser.components import mount
 from cfui.glossary import tooltip
@@ -20,7 +21,6 @@ Value = TypeVar("Value")
 Write = Callable[[Lesson, Any], Lesson]
 
 KEYBOARD_BUTTONS = ("reveal", "conceal", "step_forward", "step_back")  # see browser/bridge.js
-_renewals = count(1)
 
 
 def collect_changes(session: Session) -> None:
@@ -31,7 +31,15 @@ def collect_changes(session: Session) -> None:
             session.bindings[key] = value, write
             write(value)
     while session.actions:
-        session.actions.pop(0)()
+        action = session.actions.pop(0)
+        try:
+            action()
+        except (
+            StopException,
+            RerunException,
+        ):  # it read a widget just as this run was stopped, so the next one takes it up
+            session.actions.insert(0, action)
+            raise
 
 
 def bound(session: Session, name: str, value: Any, write: Write, keyword: str = "value") -> dict[str, Any]:
@@ -50,7 +58,7 @@ def _key(session: Session, name: str, value: Any, write: Write) -> str:
     """
     key = session.widget_keys.get(name, name)
     if key in st.session_state and st.session_state[key] != value:
-        key = session.widget_keys[name] = f"{name}-{next(_renewals)}"
+        key = session.widget_keys[name] = f"{name}-{secrets.token_hex(4)}"
     session.bindings[key] = value, lambda new: session.change(lambda lesson: write(lesson, new))
     return key
 

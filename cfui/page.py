@@ -1,11 +1,14 @@
 """What every page does first: catch up with the visitor, and draw the top of the page."""
 
+import threading
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 import streamlit as st
 
 from cfui import address, controls, markup, palette
+from cfui.browser import storage
 from cfui.browser.components import mount, mount_bridge, receive_events
 from cfui.state.session import Session
 from cfui.views import guide, header, share
@@ -40,6 +43,8 @@ def open_page(title: str, question: str) -> Session:
     with st.container(key="machinery"):
         mount_bridge(session)
         query = address.publish(session)
+        guide.keep_own_lesson(session)
+        storage.keep_the_rest(session)
     with st.container(horizontal=True, vertical_alignment="center", key="navigation", gap="xxsmall"):
         pages = LESSON_PAGES if lesson.projector.on else PAGES
         links = [address.link_to(page, query) for page in pages]
@@ -64,10 +69,22 @@ def open_page(title: str, question: str) -> Session:
     return session
 
 
+def _wait_for_earlier_runs(session: Session) -> None:
+    """With `runner.fastReruns`, which Community Cloud forces, a run starts while the one before is still stopping."""
+    if (this := threading.current_thread()) not in session.threads:
+        session.threads.append(this)
+        for earlier in list(takewhile(lambda thread: thread is not this, session.threads[:])):
+            earlier.join()
+        del session.threads[: session.threads.index(this)]
+
+
 def _catch_up(title: str) -> Session:
     if "session" not in st.session_state:
         st.session_state["session"] = address.session_from_address()
     session: Session = st.session_state["session"]
+    _wait_for_earlier_runs(session)
+    if session.page not in ("", title):
+        session.clear_messages()
     session.page = title
     receive_events(session)
     if session.restoring:

@@ -23,18 +23,21 @@ def browser():
 
 @pytest.fixture(scope="session")
 def app_url(browser):
-    with driver.serve() as (address, _):
+    """Under Cloud's settings, which are the harder ones. Tests that start a server of their own use the defaults."""
+    with driver.serve(driver.AS_ON_CLOUD) as (address, _):
         yield address
 
 
 @pytest.fixture
-def page(browser):
+def page(browser, request):
     """A new visitor. Whatever the test does, the page must not fail or ask the internet for anything."""
     context = browser.new_context(viewport={"width": 1366, "height": 768})
     context.set_default_timeout(30_000)
     opened, faults = context.new_page(), []
     local = ("http://127.0.0.1:", "data:", "blob:")
-    context.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
+    if "app_url" in request.fixturenames:  # Cloud switches Streamlit's statistics on. The browser cannot reach them
+        local += ("https://data.streamlit.io/metrics.json",)
+    context.on("request", lambda asked: asked.url.startswith(local) or faults.append(asked.url))
     opened.on("pageerror", lambda error: faults.append(str(error)))
     yield opened
     faults += opened.locator("[data-testid=stException]").all_inner_texts()

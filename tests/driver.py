@@ -17,6 +17,15 @@ import psutil
 ROOT = Path(__file__).parent.parent
 LAUNCHER = (sys.executable, "-m", "cfui.launcher")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+OFFLINE = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"]
+AS_ON_CLOUD = (  # what Community Cloud forces, whatever config.toml says
+    *LAUNCHER,
+    "--runner.fastReruns=true",
+    "--client.showErrorDetails=false",
+    "--server.runOnSave=true",
+    "--server.enableXsrfProtection=true",
+    "--browser.gatherUsageStats=true",
+)
 
 
 def find_chromium() -> str | None:
@@ -32,7 +41,11 @@ def free_port() -> int:
 
 @contextlib.contextmanager
 def serve(
-    command: Sequence[str] = LAUNCHER, port: int | None = None, address: str | None = "127.0.0.1", **how: Any
+    command: Sequence[str] = LAUNCHER,
+    port: int | None = None,
+    address: str | None = "127.0.0.1",
+    health: str = "",
+    **how: Any,
 ) -> Iterator[tuple[str, int]]:
     """Yields the address and the process id. The health check runs no page, so the server is still cold."""
     port = port or free_port()
@@ -42,7 +55,9 @@ def serve(
     try:
         for _ in range(1200):
             with contextlib.suppress(OSError):
-                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{url}/_stcore/health").close()
+                urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
+                    f"{url}{health}/_stcore/health"
+                ).close()
                 break
             if process.poll() is not None:
                 raise RuntimeError("The server stopped at once.")
@@ -61,7 +76,7 @@ def chromium() -> Iterator[Any]:
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET + OFFLINE)
         yield browser
         browser.close()
 
@@ -71,7 +86,8 @@ def settle(page: Any) -> None:
     page.wait_for_function(
         """() => {
             const busy = !document.querySelector('[data-test-script-state=notRunning] .cf-title')
-                || window.cflab?.pending.length || document.querySelector('[data-testid=stSkeleton]')
+                || window.cflab?.pending.length || window.cflab?.isShut
+                || document.querySelector('[data-testid=stSkeleton]')
                 || document.querySelector('[class*=st-key-grid_]:not(:has(td))')
             if (busy || !window.stillSince) window.stillSince = performance.now()
             if (performance.now() - window.stillSince < 250) return false
@@ -79,6 +95,14 @@ def settle(page: Any) -> None:
             return true
         }""",
         timeout=60_000,
+    )
+
+
+def delay(page: Any, milliseconds: int) -> None:
+    """Hold back whatever the page sends to the server. Call it before the page is opened."""
+    page.add_init_script(
+        f"""const send = WebSocket.prototype.send
+        WebSocket.prototype.send = function (data) {{ setTimeout(() => send.call(this, data), {milliseconds}) }}"""
     )
 
 

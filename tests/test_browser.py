@@ -105,9 +105,10 @@ def test_no_edit_is_lost_however_fast_one_types(page, app_url):
     visit(page, app_url)
     values = np.random.RandomState(0).randint(1, 6, (6, 7)).astype(str).tolist()
     cell(page, 0, 0).click()
-    for value in np.ravel(values)[:-1].tolist():
+    for position, value in enumerate(np.ravel(values)[:-1].tolist(), 1):
         page.keyboard.type(value)
-        page.keyboard.press("Tab")
+        for _ in range(1 if position % 7 else 2):  # past the next name
+            page.keyboard.press("Tab")
     page.keyboard.type(values[-1][-1])  # not even confirmed before the page is left
     go_to(page, "Neighbors")
     visit(page, page.url)
@@ -116,6 +117,7 @@ def test_no_edit_is_lost_however_fast_one_types(page, app_url):
 
 def test_typing_and_pasting_outlast_the_cleanup_of_an_overtaken_draw(page):
     data = {"name": "ratings", "rows": ["Ana"], "columns": ["Up"], "texts": [["5"]], "refusals": {}, "editable": True}
+    data["keys"] = [["Ana"], ["Up"]]
     page.evaluate(
         """async ([script, data]) => {
             const module = await import(URL.createObjectURL(new Blob([script], { type: "text/javascript" })))

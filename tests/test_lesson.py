@@ -107,7 +107,7 @@ def test_a_paste_grows_the_matrix_up_to_the_limit():
     session = Session()
     send(session, typed("Femi", "Up", ["1", "2"], ["3", "4"]))
     assert session.lesson.ratings.to_matrix()[5:, 6:].tolist() == [[1, 2], [3, 4]]
-    send(session, typed("Ana", "Alien", *[["1"]] * 101))
+    send(session, typed("Ana", "Alien", *[["1"]] * 101, type="paste"))
     assert "limit here is 100" in session.problem and session.lesson.ratings.shape == (7, 8)
 
 

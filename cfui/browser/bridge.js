@@ -15,8 +15,37 @@ function onKey(event) {
   send({ type: "press", buttons: onPage }) // not a click: Streamlit merges quick clicks into one
 }
 
+// A restarted server knows none of the widgets on the page, and would drop a click on one. So they are shut, from the
+// moment that the connection is lost until the page has been drawn again.
+function shut(isShut) {
+  lab.isShut = isShut
+  document.documentElement.classList.toggle("cf-shut", isShut)
+  const widgets = ".stElementContainer:not(:has(.stBidiComponent, .stHtml)), .stPopover"
+  for (const widget of document.querySelectorAll(isShut ? widgets : ":is(.stElementContainer, .stPopover)[inert]"))
+    widget.inert = isShut
+}
+
+function watchConnection() {
+  const app = document.querySelector("[data-test-connection-state]")
+  new MutationObserver(() => {
+    if (app.dataset.testConnectionState !== "CONNECTED") {
+      lab.greeting = null
+      shut(true)
+    } else if (lab.isShut && !lab.greeting) lab.greeting = send({ type: "hello" })
+    else if (lab.isShut && !lab.pending.length && app.dataset.testScriptState === "notRunning") shut(false)
+  }).observe(app, { attributeFilter: ["data-test-connection-state", "data-test-script-state", "data-acknowledged"] })
+  return app
+}
+
 function install() {
   document.addEventListener("keydown", onKey)
+  if (window.top !== window) {
+    // Community Cloud frames the app, and puts its own buttons at the top right. Keys go to its page at first.
+    document.documentElement.classList.add("cf-framed")
+    window.frameElement?.ownerDocument.addEventListener("keydown", onKey)
+    window.focus()
+  }
+  lab.app = watchConnection()
   setInterval(() => lab.pending.length && lab.flush(), 2000) // what is sent while the connection is down is dropped
   // The address changes with every click. Replace it in place, so that Back still leads to the previous page.
   const push = history.pushState.bind(history)
@@ -30,7 +59,12 @@ export default function ({ data, setStateValue }) {
   if (!lab.flush) install()
   lab.projector = data.projector
   lab.pending = lab.pending.filter(event => event.number > data.acknowledged)
-  lab.flush = () => setStateValue("queue", { session: data.session, events: lab.pending })
+  lab.app.dataset.acknowledged = data.acknowledged
+  lab.flush = () => {
+    for (const event of lab.pending) // a restarted server knows rows and columns by their names
+      if (event.session !== data.session) Object.assign(event, event.names)
+    setStateValue("queue", { session: data.session, page: data.page, events: lab.pending })
+  }
   // A new page, or a restarted server, has not seen what is still waiting.
   const receiver = `${data.session} ${data.page}`
   if (lab.receiver !== receiver && lab.pending.length) lab.flush()

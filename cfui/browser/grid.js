@@ -20,13 +20,14 @@ class Grid {
   constructor(parent) {
     this.box = element("div", "cf-grid", parent)
     this.table = element("table", "", this.box)
-    this.table.setAttribute("role", "grid")
-    this.typed = new Map() // shown in their cells until Python has answered
+    Object.assign(this.table, { role: "grid", tabIndex: -1 })
+    this.typed = new Map() // shown in their cells, by key, until Python has answered
     this.revealed = FIRST_ROWS
     this.box.onscroll = () => {
       const lacking = this.box.scrollTop + 1.5 * this.box.clientHeight - this.table.offsetHeight
       if (lacking > 0 && this.revealed < this.table.rows.length) this.reveal(this.revealed + lacking / LOWEST_ROW)
     }
+    this.table.onpointerdown = event => (this.pointer = event.pointerType) // iOS calls every click a mouse's
     this.table.onclick = event => this.onClick(event)
     this.table.ondblclick = event => event.target.closest("[data-row]") && !this.editor && this.edit(null)
     this.table.onkeydown = event => this.onKey(event)
@@ -39,22 +40,37 @@ class Grid {
   }
 
   draw(data) {
+    const focused = document.activeElement
+    const hadFocus = this.table.contains(focused)
+    const [row, column] = this.data ? this.follow(data) : (data.selected ?? [0, 0])
+    const isGone = row === undefined || column === undefined
+    if (isGone) this.commit()
+    const { editor } = this
     this.data = data
-    this.cursor ??= data.selected ?? [0, 0]
     this.table.setAttribute("aria-label", data.label)
     this.box.dataset.grid = data.name
     for (const [place, typed] of this.typed) if (typed.number <= data.acknowledged) this.typed.delete(place)
-    const hadFocus = this.table.contains(document.activeElement)
-    const editing = this.editor && this.cell(...this.cursor)
-    const shifted = editing && JSON.stringify(this.names(...this.cursor)) !== JSON.stringify(this.editor.names)
-    if (shifted && this.table.rows.length * editing.parentNode.cells.length > (data.rows.length + 1) * (data.columns.length + 1))
-      this.commit() // a row or column went away under the editor
+    if (editor) editor.onblur = null // moving it is not leaving it
     this.resize(data.rows.length + 1, data.columns.length + 1)
-    this.cursor = [Math.min(this.cursor[0], data.rows.length - 1), Math.min(this.cursor[1], data.columns.length - 1)]
+    this.cursor = isGone ? [0, 0] : [row, column]
     this.reveal(this.cursor[0] + 2)
     for (const [row, line] of [...this.table.rows].entries())
       for (const [column, cell] of [...line.cells].entries()) this.drawCell(row - 1, column - 1, cell)
-    if (hadFocus && !this.table.contains(document.activeElement)) this.cell(...this.cursor).focus()
+    const home = this.cell(...this.cursor)
+    if (editor && editor.parentNode !== home) home.append(editor)
+    if (hadFocus && isGone) this.table.focus() // or what is still being typed would land in another row
+    else if (hadFocus && focused !== this.table && !home.contains(document.activeElement)) (editor ?? home).focus()
+    if (editor) editor.onblur = () => this.commit()
+  }
+
+  // Where the cursor's row and column are in the new data. A restarted server knows them by their names.
+  follow(data) {
+    const known = data.session === this.data.session ? this.data.keys : [this.data.rows, this.data.columns]
+    return this.cursor.map((position, axis) => {
+      if (position < 0) return position
+      const found = data.keys[axis].indexOf(known[axis][position])
+      return found < 0 ? undefined : found
+    })
   }
 
   // Laying out 10,000 cells takes a second, so a margin stands in for the rows that nobody has come to yet.
@@ -76,7 +92,7 @@ class Grid {
         Object.assign(cell.dataset, { row: row - 1, column: column - 1 })
         if (this.data.structure && !(row && column)) {
           const remove = element("button", "remove", cell)
-          Object.assign(remove, { tabIndex: -1, title: "Remove" })
+          Object.assign(remove, { tabIndex: -1, title: "Remove", onmousedown: event => event.preventDefault() })
           remove.setAttribute("aria-label", "Remove")
         }
       }
@@ -86,12 +102,11 @@ class Grid {
   drawCell(row, column, cell = this.cell(row, column)) {
     const { data } = this
     const inside = row >= 0 && column >= 0
-    const place = `${row},${column}`
     const name = row < 0 ? (data.columns[column] ?? data.corner) : data.rows[row]
-    const text = this.typed.get(place)?.text ?? (inside ? data.texts[row][column] : name)
+    const text = this.typedAt(row, column) ?? (inside ? data.texts[row][column] : name)
     const isSelected = inside && data.selected?.[0] === row && data.selected[1] === column
     const onAxis = !inside && (row < 0 ? data.selected?.[1] === column : data.selected?.[0] === row)
-    const refusal = data.refusals[place]
+    const refusal = data.refusals[`${row},${column}`]
     const marks = `${(inside && data.marks?.[row][column]) || ""}${isSelected ? " selected" : ""}${onAxis ? " axis" : ""}${refusal ? " refused" : ""}`
     const shade = inside ? (data.shades?.[row][column] ?? 0) : 0
     const note = (inside && data.notes?.[row][column]) || ""
@@ -108,12 +123,21 @@ class Grid {
     cell.style.backgroundColor = shade ? `rgb(${shade > 0 ? "43 131 201" : "213 94 0"} / ${Math.abs(shade)}%)` : ""
   }
 
-  names(row, column) {
+  keysAt(row, column) {
+    return { row: this.data.keys[0][row] ?? null, column: this.data.keys[1][column] ?? null }
+  }
+
+  namesAt(row, column) {
     return { row: this.data.rows[row] ?? null, column: this.data.columns[column] ?? null }
   }
 
-  report(type, more = {}) {
-    return send({ type, grid: this.data.name, ...this.names(...this.cursor), ...more })
+  typedAt(row, column) {
+    return this.typed.size ? this.typed.get(JSON.stringify(this.keysAt(row, column)))?.text : undefined
+  }
+
+  report(type, more = {}, at = this.cursor) {
+    const { name: grid, session } = this.data
+    return send({ type, grid, session, ...this.keysAt(...at), names: this.namesAt(...at), ...more })
   }
 
   get onHeading() {
@@ -134,11 +158,14 @@ class Grid {
 
   onClick(event) {
     const cell = event.target.closest("[data-row]")
+    if (event.target.matches("button")) {
+      this.commit()
+      return event.detail < 2 && this.report("remove", {}, [+cell.dataset.row, +cell.dataset.column])
+    }
     if (!cell || this.editor) return
     cell.focus()
-    if (event.target.matches("button")) return event.detail < 2 && this.report("remove")
     // A finger has no keyboard to start typing with, so its tap edits, unless it has a cell to select first.
-    const touch = event.pointerType === "touch" && (!this.data.selectable || cell.ariaSelected)
+    const touch = this.pointer === "touch" && (!this.data.selectable || cell.ariaSelected)
     if (this.onHeading || touch) this.edit(null)
     else if (this.data.selectable) this.report("select")
   }
@@ -146,7 +173,8 @@ class Grid {
   move(down, right, wrap = false) {
     const first = this.data.structure ? -1 : 0
     let [row, column] = [this.cursor[0] + down, this.cursor[1] + right]
-    if (wrap && column >= this.data.columns.length) [row, column] = [row + 1, 0]
+    if (wrap && column >= this.data.columns.length) [row, column] = [row + 1, first]
+    else if (wrap && column < first) [row, column] = [row - 1, this.data.columns.length - 1]
     const exists = row >= first && column >= first && row + column > -2 && this.cell(row, column)
     this.reveal(row + 2)
     ;(exists || this.cell(...this.cursor)).focus()
@@ -157,11 +185,10 @@ class Grid {
     const [row, column] = this.cursor
     const cell = this.cell(row, column)
     const editor = (this.editor = element("input", "", cell))
-    const shown = this.typed.get(`${row},${column}`)?.text ?? this.data.values?.[row]?.[column]
-    editor.names = this.names(row, column)
+    const shown = this.typedAt(row, column) ?? this.data.values?.[row]?.[column]
     editor.original = text === null ? (shown ?? cell.firstChild.textContent) : null
     editor.value = editor.original ?? text
-    editor.ariaLabel = [editor.names.row, editor.names.column].filter(Boolean).join(", ")
+    editor.ariaLabel = Object.values(this.namesAt(row, column)).filter(Boolean).join(", ")
     editor.onblur = () => this.commit()
     editor.focus()
     editor.select()
@@ -171,23 +198,24 @@ class Grid {
     const { editor } = this
     if (!editor) return
     this.editor = editor.onblur = null
-    if (keep && editor.value !== editor.original) this.enter([[editor.value]], editor.names)
+    if (keep && editor.value !== editor.original) this.enter(editor.value)
     if (document.activeElement === editor) editor.parentNode.focus()
     editor.remove()
   }
 
-  enter(block, names = {}) {
-    const number = this.report(this.onHeading ? "rename" : "type", { block, ...names })
-    if (block.length > 1 || block[0].length > 1) return
-    this.typed.set(this.cursor.join(), { number, text: block[0][0] })
+  enter(text) {
+    const number = this.report(this.onHeading ? "rename" : "type", { block: [[text]] })
+    this.typed.set(JSON.stringify(this.keysAt(...this.cursor)), { number, text })
     this.drawCell(...this.cursor)
   }
 
   onKey(event) {
-    if (event.isComposing) return
+    // Safari ends a composition, such as a Korean syllable, before it reports the Enter that confirmed it.
+    if (event.isComposing || (this.editor && event.keyCode === 229)) return
     const { key, shiftKey } = event
     const arrow = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[key]
     const command = (event.ctrlKey || event.metaKey) && !event.altKey
+    if (event.target === this.table && !arrow && !command) return // the cursor's row or column went away
     if (this.editor) {
       const movesCaret = arrow?.[1] && (this.editor.original !== null || this.onHeading)
       const next = { Enter: [shiftKey ? -1 : 1, 0], Tab: [0, shiftKey ? -1 : 1, true], Escape: [0, 0] }[key] ?? arrow
@@ -206,23 +234,25 @@ class Grid {
     else if ((key === "Enter" || key === " ") && this.data.selectable) this.report("select")
     else if (key === "Enter" || key === "F2") this.edit(null)
     else if ((key === "Delete" || key === "Backspace") && this.canEdit) {
-      if (!this.onHeading) this.enter([[""]])
-      else if (key === "Delete") this.report("remove")
-    } else if ((key.length === 1 || key === "Process") && key !== " " && !command && this.canEdit)
+      if (!this.onHeading) this.enter("")
+      else if (shiftKey) this.report("remove")
+      else this.edit("") // as in a spreadsheet: the name goes, and the ratings stay
+    } else if ((key.length === 1 || event.keyCode === 229) && key !== " " && !command && this.canEdit)
       return this.edit("") // the key itself then lands in the editor
     else return
     event.preventDefault()
   }
 
   onPaste(event) {
-    if (!this.table.contains(document.activeElement) || this.onHeading || !this.canEdit) return
-    const lines = event.clipboardData.getData("text/plain").replace(/\r?\n$/, "").split(/\r?\n/)
-    const spaced = !lines.some(line => line.includes("\t"))
-    const block = lines.map(line => (spaced ? line.trim().split(/\s+/) : line.split("\t")))
-    if (this.editor && block.length === 1 && block[0].length === 1) return
+    if (!this.cell(...this.cursor).contains(document.activeElement) || !this.canEdit) return
+    const lines = event.clipboardData.getData("text/plain").replace(/\r?\n$/, "").split(/\r\n?|\n/)
+    const block = lines.map(line => line.split("\t"))
+    const isOneEntry = block.length === 1 && block[0].length === 1 && (this.onHeading || !/\S\s+\S/.test(lines[0]))
+    if (this.editor && isOneEntry) return
     event.preventDefault()
     this.commit(false)
-    this.enter(block)
+    if (isOneEntry) this.enter(lines[0])
+    else this.report("paste", { block })
   }
 }
 

@@ -41,17 +41,21 @@ def grid(
 
     With `structure`, the headings can be renamed and removed.
     """
-    rows, columns = ({None: -1} | {name: n for n, name in enumerate(names)} for names in (cells.rows, cells.columns))
+    lesson = session.lesson
+    keys = lesson.keys_along(edits == "Q"), cells.columns if edits in ("P", "Q") else lesson.keys_along(1)
+    rows, columns = ({None: -1} | {key: n for n, key in enumerate(side)} for side in keys)
     refused = {
-        (row, column): reason
+        (rows[row], columns[column]): reason
         for (name, row, column), reason in session.refusals.items()
-        if name == edits and row in rows and column in columns and (structure or None not in (row, column))
+        if name == edits and row in rows and column in columns
     }
     data = {
         "name": edits or key,
         "label": label,
         "rows": list(cells.rows),
         "columns": list(cells.columns),
+        "keys": keys,
+        "session": session.id,
         "corner": cells.corner,
         "texts": cells.texts,
         "marks": None if cells.marks is None else cells.marks.tolist(),
@@ -62,13 +66,13 @@ def grid(
         "selectable": selected is not None,
         "editable": edits is not None,
         "structure": structure,
-        "refusals": {f"{rows[row]},{columns[column]}": reason for (row, column), reason in refused.items()},
+        "refusals": {f"{row},{column}": reason for (row, column), reason in refused.items()},
         "acknowledged": session.acknowledged if edits else 0,
     }
     mount("grid", f"grid_{key}", data)
-    reasons = [
-        markup.notice(f"Not entered at {' · '.join(filter(None, place))}: {reason}", kind="problem")
-        for place, reason in list(refused.items())[-3:]
-    ]
+    reasons = []
+    for (row, column), reason in list(refused.items())[-3:]:
+        place = " · ".join(names[n] for names, n in ((cells.rows, row), (cells.columns, column)) if n >= 0)
+        reasons.append(markup.notice(f"Not entered at {place}: {reason}", kind="problem"))
     if reasons or footer:
         st.html(markup.join(*reasons, footer or ""))

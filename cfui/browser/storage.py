@@ -20,7 +20,17 @@ def restore(session: Session, name: str, state: Keepable, **how: Any) -> bool:
 def keep(session: Session, name: str) -> None:
     """Ask the browser, or send it the state. Call it in every run, after `restore` and the state's last change."""
     keeper = session.keepers[name]
-    exchange(session, name, keeper.text, keeper.shared)
+    keeper.page, keeper.sent = session.page, keeper.text
+    exchange(session, name, keeper.sent, keeper.shared)
+
+
+def keep_the_rest(session: Session) -> None:
+    """A click on a page's link can bring a last change with it, which the page that was left had no run to store."""
+    for name, keeper in session.keepers.items():
+        if keeper.page not in (None, session.page):
+            restore(session, name, keeper.state)
+            if (text := keeper.text) != keeper.sent:
+                exchange(session, name, text, keeper.shared)
 
 
 def exchange(session: Session, name: str, text: str | None, shared: bool) -> None:

@@ -5,9 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from cfui.state.edits import rate
+from cfui.state.edits import rate, without_guide
+from cfui.state.examples import default_lesson
 from cfui.state.lesson import Cell, Lesson, get, tidy
 from cfui.state.settings import assign
+
+
+def close(lesson: Lesson) -> Lesson:
+    return without_guide(lesson, default_lesson())
 
 
 @dataclass(frozen=True)
@@ -31,8 +36,15 @@ class Guide:
         return self.explain(self.before, self.changed(self.before))
 
     def begin(self, lesson: Lesson, name: str) -> Lesson:
-        projector = replace(lesson.projector, revealed=0)
-        return replace(self.before, guide=name, upload=lesson.upload, dataset=lesson.dataset, projector=projector)
+        return replace(
+            self.before,
+            guide=name,
+            own=close(lesson),
+            origin=object(),
+            upload=lesson.upload,
+            dataset=lesson.dataset,
+            projector=replace(lesson.projector, revealed=0),
+        )
 
     def changed(self, lesson: Lesson) -> Lesson:
         place, value = self.change

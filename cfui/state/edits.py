@@ -1,8 +1,8 @@
 """Changes to the matrix. Each takes a lesson and returns a new one, or raises a ValueError that says why not."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 
@@ -10,23 +10,33 @@ from cfcore import Moment, Ratings
 from cfcore.arrays import Matrix
 from cfcore.scale import Scale, checked_scale
 from cfui.numbers import exact, parse_number
-from cfui.state.lesson import MAX_SIDE, Cell, Lesson, Rows
+from cfui.state.lesson import MAX_SIDE, Cell, Key, Lesson, Rows
 
 KINDS = ("user", "item")  # by axis
 MAX_NAME = 200
 MAX_FACTOR = 1_000
 
+_new_keys = count()
+
 
 def with_matrix(lesson: Lesson, ratings: Ratings, cell: Cell | None = None) -> Lesson:
-    """Another matrix under the same settings, with its first blank selected."""
+    """Another matrix under the visitor's own settings, with its first blank selected."""
     blanks = np.argwhere(np.isnan(ratings.to_matrix())).tolist() or [[0, 0]]
-    fresh = Lesson(ratings, cell or (blanks[0][0], blanks[0][1]))
+    fresh, own = Lesson(ratings, cell or (blanks[0][0], blanks[0][1])), without_guide(lesson)
     kept = ("knn", "beta", "importance_form", "solver", "sgd", "iterations", "stride", "view", "left", "right")
-    return replace(fresh, **{name: getattr(lesson, name) for name in (*kept, "upload", "dataset", "tab", "projector")})
+    return replace(fresh, **{name: getattr(own, name) for name in (*kept, "upload", "dataset", "tab", "projector")})
 
 
-def names_along(lesson: Lesson, axis: int) -> tuple[str, ...]:
-    return lesson.ratings.items if axis else lesson.ratings.users
+def without_guide(lesson: Lesson, default: Lesson | None = None) -> Lesson:
+    """What the visitor had before the guided lesson. One who came by its link had the default."""
+    if lesson.guide is None:
+        return lesson
+    own = lesson.own or default or Lesson(lesson.ratings)
+    return replace(own, upload=lesson.upload, dataset=lesson.dataset, projector=lesson.projector)
+
+
+def blank_matrix(lesson: Lesson, users: int, items: int) -> Lesson:
+    return with_matrix(lesson, Ratings.from_matrix(np.full((users, items), np.nan), scale=lesson.ratings.scale))
 
 
 def read_rating(text: str, scale: Scale) -> float:
@@ -41,50 +51,54 @@ def read_rating(text: str, scale: Scale) -> float:
     raise ValueError(f"{exact(value)} is outside the scale, {exact(low)} to {exact(high)}.")
 
 
-def type_ratings(lesson: Lesson, corner: Cell, block: Sequence[Sequence[str]]) -> tuple[Lesson, dict[Cell, str | None]]:
-    """Enter one cell, or a pasted block, which may grow the matrix. Also returns each cell's refusal, or None."""
-    for axis, needed in enumerate((corner[0] + len(block), corner[1] + max(map(len, block)))):
-        if needed > MAX_SIDE:
-            raise ValueError(f"That would make {needed} {KINDS[axis]}s, and the limit here is {MAX_SIDE}. Use Import.")
-        while lesson.ratings.shape[axis] < needed:
-            lesson = add(lesson, axis)
+def type_ratings(lesson: Lesson, texts: Mapping[Cell, str]) -> tuple[Lesson, dict[Cell, str | None]]:
+    """Also returns each cell's refusal, or None."""
     matrix, refusals = lesson.ratings.to_matrix(), dict[Cell, str | None]()
-    for row, texts in enumerate(block, corner[0]):
-        for column, text in enumerate(texts, corner[1]):
-            try:
-                matrix[row, column], refusals[row, column] = read_rating(text, lesson.ratings.scale), None
-            except ValueError as error:
-                refusals[row, column] = str(error)
+    for cell, text in texts.items():
+        try:
+            matrix[cell], refusals[cell] = read_rating(text, lesson.ratings.scale), None
+        except ValueError as error:
+            refusals[cell] = str(error)
     return _rebuilt(lesson, matrix), refusals
 
 
 def rate(lesson: Lesson, cell: Cell, value: float) -> Lesson:
-    return type_ratings(lesson, cell, [[str(value)]])[0]
+    return type_ratings(lesson, {cell: str(value)})[0]
 
 
-def rename(lesson: Lesson, axis: int, position: int, text: str) -> Lesson:
-    name, names = " ".join(text.split()), list(names_along(lesson, axis))
-    if not 0 < len(name) <= MAX_NAME:
-        raise ValueError(f"A name needs 1 to {MAX_NAME} characters.")
-    if name in names and name != names[position]:
-        raise ValueError(f"Another {KINDS[axis]} is already named “{name}”.")
-    names[position] = name
-    return _rebuilt(lesson, lesson.ratings.to_matrix(), axis, names)
+def rename(lesson: Lesson, axis: int, first: int, texts: Sequence[str]) -> Lesson:
+    """Name the rows or columns from `first` on, all at once, so that two can swap their names."""
+    names, new = list(lesson.names_along(axis)), [" ".join(text.split()) for text in texts]
+    names[first : first + len(new)] = new
+    for name in new:
+        if not 0 < len(name) <= MAX_NAME:
+            raise ValueError(f"A name needs 1 to {MAX_NAME} characters.")
+        if names.count(name) > 1:
+            raise ValueError(f"Another {KINDS[axis]} is already named “{name}”.")
+    return _rebuilt(lesson, lesson.ratings.to_matrix(), axis, names, lesson.keys_along(axis))
+
+
+def grow(lesson: Lesson, axis: int, size: int) -> Lesson:
+    """Add blank rows or columns until there are `size`."""
+    names = lesson.names_along(axis)
+    if (lacking := size - len(names)) <= 0:
+        return lesson
+    if size > MAX_SIDE:
+        raise ValueError(f"That would make {size} {KINDS[axis]}s, and the limit here is {MAX_SIDE}. Use Import.")
+    unused = (name for n in count(len(names) + 1) if (name := f"{KINDS[axis].title()} {n}") not in names)
+    matrix = np.insert(lesson.ratings.to_matrix(), [len(names)] * lacking, np.nan, axis)
+    if lesson.start:
+        lesson = _with_start(lesson, axis, lesson.start[axis] + ((0.1,) * lesson.sgd.factors,) * lacking)
+    keys = (*lesson.keys_along(axis), *islice(_new_keys, lacking))
+    return replace(_rebuilt(lesson, matrix, axis, [*names, *islice(unused, lacking)], keys), recipe=None)
 
 
 def add(lesson: Lesson, axis: int) -> Lesson:
-    names = names_along(lesson, axis)
-    if len(names) >= MAX_SIDE:
-        raise ValueError(f"The lesson pages take up to {MAX_SIDE} {KINDS[axis]}s.")
-    name = next(name for n in count(len(names) + 1) if (name := f"{KINDS[axis].title()} {n}") not in names)
-    matrix = np.insert(lesson.ratings.to_matrix(), len(names), np.nan, axis)
-    if lesson.start:
-        lesson = _with_start(lesson, axis, (*lesson.start[axis], (0.1,) * lesson.sgd.factors))
-    return replace(_rebuilt(lesson, matrix, axis, [*names, name]), recipe=None)
+    return grow(lesson, axis, lesson.ratings.shape[axis] + 1)
 
 
 def remove(lesson: Lesson, axis: int, position: int) -> Lesson:
-    names = names_along(lesson, axis)
+    names, keys = list(lesson.names_along(axis)), list(lesson.keys_along(axis))
     if len(names) == 1:
         raise ValueError(f"The matrix needs at least one {KINDS[axis]}.")
 
@@ -94,9 +108,9 @@ def remove(lesson: Lesson, axis: int, position: int) -> Lesson:
 
     if lesson.start:
         lesson = _with_start(lesson, axis, lesson.start[axis][:position] + lesson.start[axis][position + 1 :])
-    matrix = np.delete(lesson.ratings.to_matrix(), position, axis)
+    del names[position], keys[position]
     return replace(
-        _rebuilt(lesson, matrix, axis, names[:position] + names[position + 1 :]),
+        _rebuilt(lesson, np.delete(lesson.ratings.to_matrix(), position, axis), axis, names, keys),
         cell=moved(lesson.cell),
         hide_cell=lesson.hide_cell and lesson.cell[axis] != position,
         held_out=tuple(moved(cell) for cell in lesson.held_out if cell[axis] != position),
@@ -141,7 +155,13 @@ def _with_start(lesson: Lesson, axis: int, rows: Rows) -> Lesson:
     return replace(lesson, start=(P, rows) if axis else (rows, Q))
 
 
-def _rebuilt(lesson: Lesson, matrix: Matrix, axis: int = 0, names: Sequence[str] | None = None) -> Lesson:
-    both: list[Sequence[str]] = [lesson.ratings.users, lesson.ratings.items]
-    both[axis] = names or both[axis]
-    return replace(lesson, ratings=Ratings.from_matrix(matrix, both[0], both[1], lesson.ratings.scale, missing=None))
+def _rebuilt(
+    lesson: Lesson, matrix: Matrix, axis: int = 0, names: Sequence[str] = (), keys: Sequence[Key] = ()
+) -> Lesson:
+    """`names` and `keys` are the new ones along `axis`."""
+    users, items = (names if names and side == axis else lesson.names_along(side) for side in (0, 1))
+    return replace(
+        lesson,
+        ratings=Ratings.from_matrix(matrix, users, items, lesson.ratings.scale, missing=None),
+        keys=tuple(tuple(keys) if keys and side == axis else lesson.keys_along(side) for side in (0, 1)),
+    )

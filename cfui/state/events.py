@@ -1,36 +1,50 @@
-"""What the browser's events do to a session. Events name users and items, because positions shift under quick edits."""
+"""What the browser's events do to a session. They call rows and columns by key, since names and positions change."""
 
 from dataclasses import replace
 from typing import Any
 
 from cfcore import Moment
-from cfui.state import edits
-from cfui.state.lesson import Cell, Lesson
+from cfui.state import edits, pasting
+from cfui.state.lesson import Cell, Key, Lesson
 from cfui.state.models import moment_of, replay_of
-from cfui.state.session import Session
+from cfui.state.pasting import HEADING
+from cfui.state.session import Event, Place, Session
 
 MAX_REFUSALS = 200
+_GONE = (  # these have no cell to be shown at
+    "That user is no longer in the matrix, so nothing was changed.",
+    "That item is no longer in the matrix, so nothing was changed.",
+)
+
+Refusals = dict[Place, str | None]  # None takes a place's refusal away
 
 
 def apply_events(session: Session, message: dict[str, Any] | None) -> None:
-    """The browser sends its whole numbered queue until it is acknowledged, so skip what was applied before."""
-    if not message or message["session"] != session.id:
-        return
-    for event in message["events"]:
-        if event["number"] > session.acknowledged:
-            session.acknowledged = event["number"]
-            _apply(session, event)
-
-
-def _apply(session: Session, event: dict[str, Any]) -> None:
-    match event["type"]:
-        case "stored":
+    """The browser sends its whole numbered queue until it is acknowledged, so skip what was received before."""
+    for event in message["events"] if message and message["session"] == session.id else ():
+        if event["number"] <= session.acknowledged:
+            continue
+        session.acknowledged = event["number"]
+        if event["type"] == "stored":
             session.stored.setdefault(event["name"], []).append((event["text"], event["base"]))
             session.heard[event["name"]] = event["number"]
+        else:
+            session.waiting.append(event)
+    apply_waiting(session)
+
+
+def apply_waiting(session: Session) -> None:
+    """Edits to a lesson that the browser kept must wait until it is back."""
+    while session.waiting and not session.restoring:
+        _apply(session, session.waiting.pop(0))
+
+
+def _apply(session: Session, event: Event) -> None:
+    match event["type"]:
         case "press":  # the first of these buttons that can be pressed
             next((session.buttons[key] for key in event["buttons"] if key in session.buttons), lambda: None)()
         case "page":
-            session.next_page, session.problem, session.news = event["label"], None, ()
+            session.next_page = event["label"]
         case "tab":
             session.change(lambda lesson: replace(lesson, tab=event["label"]))
         case "scrub":
@@ -40,80 +54,76 @@ def _apply(session: Session, event: dict[str, Any]) -> None:
         case "redo":
             session.redo()
         case "select":
-            session.change(lambda lesson: _select(session, lesson, event))
+            session.change(lambda lesson: _select(session, lesson, event), in_grid=True)
         case "remove":
-            session.change(lambda lesson: edits.remove(lesson, *_header(session, event)))
-        case "rename":
-            _refusable(session, event, _rename)
-        case "type" if event["grid"] in ("P", "Q"):
-            _refusable(session, event, _type_factors)
-        case "type":
-            _return_to_question(session, event)
-            session.change(lambda lesson: _type_ratings(session, lesson, event))
+            session.change(lambda lesson: edits.remove(lesson, *_heading(lesson, event)))
+        case "type" | "rename" | "paste":
+            _enter(session, event)
 
 
-def _position(session: Session, axis: int, name: str) -> int:
-    names = edits.names_along(session.lesson, axis)
-    current = name if name in names else session.renamed.get((axis, name))
-    if current not in names:
-        raise ValueError(f"The {edits.KINDS[axis]} “{name}” is no longer in the matrix.")
-    return names.index(current)
+def _position(lesson: Lesson, axis: int, key: Key | None) -> int:
+    if key is None:
+        return HEADING
+    if key not in lesson.keys_along(axis):
+        raise ValueError(_GONE[axis])
+    return lesson.keys_along(axis).index(key)
 
 
-def _cell(session: Session, event: dict[str, Any]) -> Cell:
-    return _position(session, 0, event["row"]), _position(session, 1, event["column"])
+def _cell(lesson: Lesson, event: Event) -> Cell:
+    return _position(lesson, 0, event["row"]), _position(lesson, 1, event["column"])
 
 
-def _header(session: Session, event: dict[str, Any]) -> tuple[int, int]:
+def _heading(lesson: Lesson, event: Event) -> tuple[int, int]:
     axis = int(event["row"] is None)
-    return axis, _position(session, axis, event["column" if axis else "row"])
+    return axis, _cell(lesson, event)[axis]
 
 
-def _refusable(session: Session, event: dict[str, Any], change: Any) -> None:
-    """Make a change whose refusal is shown at its cell."""
-    place = event["grid"], event["row"], event["column"]
-    session.refusals.pop(place, None)
-    session.change(lambda lesson: change(session, lesson, event))
-    if session.problem:
-        session.refusals[place], session.problem = session.problem, None
-
-
-def _select(session: Session, lesson: Lesson, event: dict[str, Any]) -> Lesson:
-    if (cell := _cell(session, event)) == lesson.cell:
+def _select(session: Session, lesson: Lesson, event: Event) -> Lesson:
+    if (cell := _cell(lesson, event)) == lesson.cell:
         return lesson
     session.earlier_cell = lesson.cell
     return replace(lesson, cell=cell, hide_cell=False)
 
 
-def _rename(session: Session, lesson: Lesson, event: dict[str, Any]) -> Lesson:
-    axis, position = _header(session, event)
-    renamed = edits.rename(lesson, axis, position, event["block"][0][0])
-    old, new = edits.names_along(lesson, axis)[position], edits.names_along(renamed, axis)[position]
-    session.renamed = {key: new if (key[0], name) == (axis, old) else name for key, name in session.renamed.items()}
-    session.renamed[axis, old] = new
-    return renamed
+def _enter(session: Session, event: Event) -> None:
+    """What cannot be entered is refused at its cell."""
+    place = event["grid"], event["row"], event["column"]
+    refusals: Refusals = {place: None}
+
+    def entered(lesson: Lesson) -> Lesson:
+        block = pasting.cells_in(event["block"]) if event["type"] == "paste" else event["block"]
+        if event["grid"] in ("P", "Q"):
+            axis, replay = "PQ".index(event["grid"]), replay_of(lesson)
+            shown = replay.factors_at(moment_of(lesson, replay))
+            corner = _position(lesson, axis, event["row"]), int(event["column"]) - 1
+            return edits.type_factors(lesson, (shown.P, shown.Q), axis, corner, block)
+        corner = _cell(lesson, event)
+        if len(block) > 1 or len(block[0]) > 1:
+            lesson, reasons = pasting.paste(lesson, corner, block)
+        elif HEADING in corner:
+            lesson, reasons = edits.rename(lesson, *_heading(lesson, event), block[0]), {}
+            refusals.update({other: None for other in session.refusals if None in other})  # a name may be free now
+        else:
+            lesson, reasons = edits.type_ratings(lesson, {corner: block[0][0]})
+        users, items = lesson.keys_along(0), lesson.keys_along(1)
+        refusals.update({("ratings", users[row], items[column]): why for (row, column), why in reasons.items()})
+        return lesson
+
+    _return_to_question(session, event)
+    before = session.lesson
+    session.change(entered, in_grid=True)
+    if session.lesson.origin is not before.origin:
+        session.news = ("The pasted table took the place of the matrix. Undo brings that back.",)
+    if session.problem and session.problem not in _GONE and event["type"] != "paste":
+        refusals[place], session.problem = session.problem, None
+    standing = {other: why for other, why in session.refusals.items() if other not in refusals}
+    standing |= {other: why for other, why in refusals.items() if why}
+    session.refusals = dict(list(standing.items())[-MAX_REFUSALS:])
 
 
-def _return_to_question(session: Session, event: dict[str, Any]) -> None:
+def _return_to_question(session: Session, event: Event) -> None:
     """A cell that was clicked in order to type in it is not the question. That is the cell selected before."""
-    if (cell := session.earlier_cell) and (event["row"], event["column"]) == session.lesson.names:
-        session.change(lambda lesson: replace(lesson, cell=cell, hide_cell=False))
+    selected = [session.lesson.keys_along(axis)[position] for axis, position in enumerate(session.lesson.cell)]
+    if (cell := session.earlier_cell) and [event["row"], event["column"]] == selected:
+        session.change(lambda lesson: replace(lesson, cell=cell, hide_cell=False), in_grid=True)
         session.earlier_cell = None
-
-
-def _type_ratings(session: Session, lesson: Lesson, event: dict[str, Any]) -> Lesson:
-    lesson, refusals = edits.type_ratings(lesson, _cell(session, event), event["block"])
-    for (row, column), reason in refusals.items():
-        place = "ratings", lesson.ratings.users[row], lesson.ratings.items[column]
-        session.refusals.pop(place, None)
-        if reason:
-            session.refusals[place] = reason
-    session.refusals = dict(list(session.refusals.items())[-MAX_REFUSALS:])
-    return lesson
-
-
-def _type_factors(session: Session, lesson: Lesson, event: dict[str, Any]) -> Lesson:
-    axis, replay = "PQ".index(event["grid"]), replay_of(lesson)
-    shown = replay.factors_at(moment_of(lesson, replay))
-    corner = _position(session, axis, event["row"]), int(event["column"]) - 1
-    return edits.type_factors(lesson, (shown.P, shown.Q), axis, corner, event["block"])

@@ -9,7 +9,7 @@ from cfcore import KNN, Ratings, Similarity
 from cfcore.slicing import busy_slice
 from cfcore.synthetic import Recipe
 from cfui.home import DATA
-from cfui.state.edits import with_matrix
+from cfui.state.edits import with_matrix, without_guide
 from cfui.state.lesson import Lesson
 from cfui.state.movielens import movielens
 
@@ -77,6 +77,7 @@ def default_lesson() -> Lesson:
 
 def load_example(lesson: Lesson, name: str) -> Lesson:
     """A textbook's example brings its convention and target cell, and takes its convention along when it goes."""
+    lesson = without_guide(lesson)
     if (leaving := textbooks().get(lesson.example or "")) and any(lesson.knn == check.spec for check in leaving.checks):
         lesson = replace(lesson, knn=KNN())
     lesson = replace(with_matrix(lesson, example_ratings(name)), example=name)

@@ -58,18 +58,21 @@ class Keeper:
     state: Keepable
     shared: bool = True  # among this browser's tabs. If not, each tab has its own, and a new tab starts from the latest
     settle: Settle = this_tab
+    untouched: str = ""  # the state's text before the visitor did anything. By default, as it is now
     heard: str | None = None  # what the browser last said that it holds
+    page: str | None = None  # the one that shows the state
+    sent: str | None = None  # by that page, when it was last drawn
 
     def __post_init__(self) -> None:
-        self._untouched = _text_of(self.state)
+        self.untouched = self.untouched or _text_of(self.state)
 
     def hear(self, text: str, base: str | None) -> None:
         """The browser holds `text`, where this tab last saw `base`."""
-        common = self._untouched if self.heard is None else base
+        common = self.untouched if self.heard is None else base
         self.heard = text
         if (theirs := _document_in(text)) is not None:
             ours = json.loads(_text_of(self.state))
-            self.state.take_up(merged(_document_in(common or self._untouched), ours, theirs, self.settle))
+            self.state.take_up(merged(_document_in(common or self.untouched), ours, theirs, self.settle))
 
     @property
     def text(self) -> str | None:
@@ -78,4 +81,4 @@ class Keeper:
             return None
         text = _text_of(self.state)
         # The same entries in another order are no news, or two tabs would rewrite each other's for ever.
-        return self.heard if json.loads(text) == _document_in(self.heard or self._untouched) else text
+        return self.heard if json.loads(text) == _document_in(self.heard or self.untouched) else text

@@ -15,6 +15,7 @@ MAX_SIDE = 100  # the lesson pages take this many users, and this many items
 
 Cell = tuple[int, int]
 Rows = tuple[tuple[float, ...], ...]
+Key = str | int  # what the browser calls a row or column. It outlasts renaming, and the removal of others
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Lesson:
     recipe: Recipe | None = None  # what generated it, and so knows the truth behind it
     upload: str | None = None  # the name of a large imported file; its ratings are never stored
     dataset: Ratings | None = field(default=None, compare=False)  # those ratings, while this visit has them
+    keys: tuple[tuple[Key, ...], ...] = field(default=(), compare=False)  # by axis, once they differ from the names
+    origin: object = field(default_factory=object, compare=False)  # edits keep it, and another matrix has another
 
     knn: KNN = field(default_factory=KNN)
     beta: float = 5  # the settings that the two discounts take when they are switched on
@@ -57,6 +60,7 @@ class Lesson:
     tab: str = ""
     guide: str | None = None
     guess: int | None = None
+    own: Lesson | None = field(default=None, compare=False)  # what the visitor had before the guided lesson
     projector: Projector = field(default_factory=Projector)
 
     @property
@@ -71,6 +75,12 @@ class Lesson:
     def names(self) -> tuple[str, str]:
         """The selected user and item."""
         return self.ratings.users[self.cell[0]], self.ratings.items[self.cell[1]]
+
+    def names_along(self, axis: int) -> tuple[str, ...]:
+        return self.ratings.items if axis else self.ratings.users
+
+    def keys_along(self, axis: int) -> tuple[Key, ...]:
+        return self.keys[axis] if self.keys else self.names_along(axis)
 
     @property
     def rating(self) -> float | None:
@@ -114,6 +124,7 @@ def tidy(lesson: Lesson) -> Lesson:
     similarity = lesson.knn.similarity
     fitting = {
         "cell": cell,
+        "keys": lesson.keys if tuple(map(len, lesson.keys)) == (users, items) else (),
         "hide_cell": hide_cell,
         "held_out": held_out if len({*held_out, *[cell] * hide_cell}) < len(ratings) else (),  # leave one to train on
         "start": lesson.start if lesson.start and [np.shape(rows) for rows in lesson.start] == shapes else None,

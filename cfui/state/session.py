@@ -4,17 +4,22 @@ import secrets
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
+from threading import Thread
 from typing import Any
 
 from cfui.state.examples import default_lesson
 from cfui.state.keeping import Keeper
-from cfui.state.lesson import Cell, Lesson, put, tidy
+from cfui.state.lesson import Cell, Key, Lesson, put, tidy
 
 UNDO_DEPTH = 100
 Change = Callable[[Lesson], Lesson]
+Event = dict[str, Any]
+Place = tuple[str, Key | None, Key | None]  # grid, row and column. None is a heading
 
 # What refers to positions in the matrix, and so is undone together with it.
-_MATRIX_FIELDS = ("ratings", "cell", "hide_cell", "example", "recipe", "pair", "start", "held_out")
+_MATRIX_FIELDS = ("ratings", "keys", "origin", "cell", "hide_cell", "example", "recipe", "pair", "start", "held_out")
+# What can move a prediction.
+_CAUSES = ("visible", "factorized", "knn", "sgd", "als", "solver", "start", "rotation", "left", "right")
 
 
 @dataclass
@@ -28,13 +33,13 @@ class Session:
 
     problem: str | None = None  # why the last change was refused
     news: tuple[str, ...] = ()  # what the last change has to report
-    refusals: dict[tuple[str, str | None, str | None], str] = field(default_factory=dict)  # grid, row, column → why
-    renamed: dict[tuple[int, str], str] = field(default_factory=dict)  # the browser may still use an old name
+    refusals: dict[Place, str] = field(default_factory=dict)  # why an entry in the grid was refused
 
     id: str = field(default_factory=lambda: secrets.token_urlsafe(9))
     page: str = ""
     next_page: str | None = None
-    acknowledged: int = 0  # the number of the last browser event that was applied
+    acknowledged: int = 0  # the number of the last browser event that was received
+    waiting: list[Event] = field(default_factory=list)  # received, but not applied yet
     actions: list[Callable[[], None]] = field(default_factory=list)  # buttons that were pressed
     buttons: dict[str, Callable[[], None]] = field(default_factory=dict)  # the enabled ones, for the keyboard
     bindings: dict[str, tuple[Any, Callable[[Any], None]]] = field(default_factory=dict)  # widget → shown, write
@@ -44,11 +49,15 @@ class Session:
     heard: dict[str, int] = field(default_factory=dict)  # the event that brought each name's latest answer
     storage_key: str = ""  # under which the browser keeps a lesson that is too large for a link
     restoring: bool = False
+    threads: list[Thread] = field(default_factory=list)  # that run this visitor's page, oldest first
     published: tuple[Lesson, str] | None = None  # the lesson in the address bar, and its token
 
-    def change(self, change: Change) -> None:
-        """Apply a change, or else keep the lesson and note why."""
-        self.problem, self.news = None, ()
+    def clear_messages(self) -> None:
+        self.problem, self.news, self.refusals = None, (), {}
+
+    def change(self, change: Change, in_grid: bool = False) -> None:
+        """Apply a change, or else keep the lesson and note why. Refusals stay while one works on in the grid."""
+        self.problem, self.news, self.refusals = None, (), self.refusals if in_grid else {}
         try:
             new = tidy(change(self.lesson))
         except ValueError as error:
@@ -79,8 +88,7 @@ class Session:
             target.append(_snapshot(self.lesson, set(values)))
             if values["start"]:  # P and Q by hand need their own K back
                 self.lesson = put(self.lesson, "sgd.factors", len(values["start"][0][0]))
-            self.problem, self.news = None, ()
-            self.refusals.clear()
+            self.clear_messages()
             self._move_to(tidy(replace(self.lesson, **values)))
 
     def _move_to(self, new: Lesson) -> None:
@@ -89,10 +97,9 @@ class Session:
             self.earlier_cell = None
         if new.names != old.names and new.projector == old.projector:  # a new question: hide its answer
             new = put(new, "projector.revealed", 0)
-        if any(
-            getattr(old, name) != getattr(new, name)
-            for name in ("visible", "knn", "sgd", "als", "solver", "factorized")
-        ):
+        if new.origin is not old.origin:
+            self.earlier, self.earlier_cell, self.refusals = None, None, {}
+        elif any(getattr(old, name) != getattr(new, name) for name in _CAUSES):
             self.earlier = old
         self.lesson = new
 

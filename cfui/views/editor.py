@@ -49,6 +49,7 @@ def toolbar(session: Session) -> None:
     with controls.row():
         controls.button(session, "Add a user", partial(edits.add, axis=0), key="add_user")
         controls.button(session, "Add an item", partial(edits.add, axis=1), key="add_item")
+        controls.folded("New matrix", "new_matrix", partial(_new_matrix, session))
         controls.button(
             session, "Reset", examples.reset, key="reset", help="The example as it came, with the default settings."
         )
@@ -66,6 +67,19 @@ def toolbar(session: Session) -> None:
             f"{source}"
         )
     )
+
+
+def _new_matrix(session: Session) -> None:
+    def create() -> None:  # reads the inputs when pressed: one may have changed with the same click
+        users, items = st.session_state["new_users"], st.session_state["new_items"]
+        st.session_state["new_matrix"] = False
+        session.change(partial(edits.blank_matrix, users=users, items=items))
+
+    st.caption("An empty matrix, to type or paste into. Undo brings this one back.")
+    with controls.row():
+        st.number_input("Users", 1, MAX_SIDE, 5, key="new_users", width=130)
+        st.number_input("Items", 1, MAX_SIDE, 5, key="new_items", width=130)
+        controls.action(session, "Create", create, type="primary", key="create_matrix")
 
 
 def _set_end(end: int, lesson: Lesson, value: float) -> Lesson:

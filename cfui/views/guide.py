@@ -1,19 +1,59 @@
 """The panel that leads through a guided lesson: guess, change, explanation."""
 
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 
 import streamlit as st
 
 from cfui import controls, markup
+from cfui.browser import storage
 from cfui.guides import GUIDES
+from cfui.guides.guide import close
+from cfui.state.keeping import Document
+from cfui.state.lesson import Lesson
+from cfui.state.saving import LessonError, from_token, to_token
 from cfui.state.session import Session
 from cfui.views.reveal import all_revealed
+
+OWN = "own_lesson"  # in the browser's storage
+
+
+@dataclass
+class OwnLesson:
+    """What the visitor had before the guided lesson. The address holds only the guided one, so the tab keeps this."""
+
+    session: Session
+    packed: tuple[Lesson, str] | None = None
+
+    def to_document(self) -> Document:
+        if (own := self.session.lesson.own) is None:
+            return {}
+        if self.packed is None or self.packed[0] is not own:
+            self.packed = own, to_token(own)
+        return {"lesson": self.packed[1]}
+
+    def take_up(self, document: Document) -> None:
+        if self.session.lesson.guide and self.session.lesson.own is None:
+            with suppress(LessonError):
+                self.session.lesson = replace(self.session.lesson, own=from_token(str(document.get("lesson"))))
+
+
+def keep_own_lesson(session: Session) -> None:
+    if session.lesson.guide or OWN in session.keepers:
+        storage.restore(session, OWN, OwnLesson(session), shared=False, untouched="{}")
+        storage.exchange(session, OWN, session.keepers[OWN].text, shared=False)
 
 
 def panel(session: Session) -> None:
     lesson, guide = session.lesson, GUIDES.get(session.lesson.guide or "")
-    if guide is None or guide.page != session.page:
+    if guide is None:
+        return
+    if guide.page != session.page:
+        with controls.row("guide", border=True):
+            st.html(markup.tag("p", "This matrix belongs to a guided lesson. Close it to get your own back."))
+            controls.action(session, "Back to the lesson", partial(setattr, session, "next_page", guide.page))
+            controls.button(session, "Close", close, key="close_guide", type="tertiary")
         return
     guessed = lesson.guess is not None and lesson.guess < len(guide.options)
     done = guide.is_done(lesson)
@@ -32,4 +72,4 @@ def panel(session: Session) -> None:
                 controls.button(session, option, partial(replace, guess=number), key=f"guess_{number}", type="primary")
         elif not done:
             controls.button(session, "Do it for me", guide.changed, key="do_it")
-        controls.button(session, "Close", partial(replace, guide=None, guess=None), key="close_guide", type="tertiary")
+        controls.button(session, "Close", close, key="close_guide", type="tertiary")
