@@ -39,7 +39,8 @@ else:
         else:
             matrices.ratings_grid(session)
         if reveal.shown(session, "the prediction"):
-            answer.card(session, model, why, model_on_show)
+            # After stepping, the difference would be that of the steps, and not that of the last change.
+            answer.card(session, model, why, lambda old: model_on_show(old) if old.moment == lesson.moment else None)
         answer.hide_toggle(session)
     with tables:
         if reveal.shown(session, "the factors"):

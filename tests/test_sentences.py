@@ -208,6 +208,24 @@ def test_an_axis_is_widened_only_where_it_must_be():
 # The last change
 
 
+def test_a_change_of_method_is_compared_with_the_method_before():
+    text = text_after("predictions", default_lesson(), left="baseline")
+    assert re.search(r"2\.88 =.*Before your last change: 3\.62\..*4\.15 =.*did not move it", text)
+
+
+def test_another_lesson_is_not_a_change():
+    app = open_app("neighbors")
+    app.session_state["session"].change(lambda lesson: GUIDES["blank"].begin(lesson, "blank"))
+    app.session_state["session"].change(lambda lesson: GUIDES["undefined"].begin(lesson, "undefined"))  # the same cell
+    assert "last change" not in words(app.run())
+
+
+def test_steps_are_not_put_down_to_the_last_change():
+    app = open_app("factors")
+    assert "Before your last change: 4.15" in words(app.number_input("sgd.reg").set_value(3.0).run())
+    assert "last change" not in words(app.button("step_start").click().run())
+
+
 def test_a_small_move_is_not_called_none():
     assert "moved it by less than 0.01" in text_after("factors", default_lesson(), sgd__reg=1.001)
 

@@ -19,7 +19,7 @@ from cfui.worked.solution import as_shown, solution
 from cfui.worked.steps import LABELS, Step
 from cfui.worked.typesetting import formula_html
 
-Fit = Callable[[Lesson], Model[Explanation] | None]  # None if the page had no answer to show
+Fit = Callable[[Lesson], Model[Explanation] | None]  # None if there is no earlier answer to compare with
 
 
 def card(session: Session, model: Model[Explanation], why: Explanation, refit: Fit | None = None) -> None:
