@@ -14,7 +14,7 @@ from cfui.recommend.style import STYLE
 session = open_page("Recommend", "Rate a few films: what would each method show you next, and why?")
 visitor = state_of("visitor", Visitor)
 st.html(STYLE)
-with st.container(key="recommend_storage"):
+with st.container(key="recommend_storage", gap=None):
     keep_in_browser(session, visitor)
 
 with controls.row("controls"):

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from cfcore import KNN, evaluate
 from cfcore.synthetic import Recipe
+from cfui.compare import downloads
 from cfui.compare.questions import QUESTIONS
 from cfui.heavy.worker import WORKER
 from tests.driver import select, settle
@@ -68,7 +69,7 @@ def test_changed_settings_are_run_and_survive_a_page_switch():
     app.switch_page("pages/baseline.py").run().switch_page("pages/compare.py").run()
     app.button(key="run_comparison").click().run()
     finish(app)
-    table = app.session_state["comparison"].runs["comparison"].table().query("method == 'Lecture k-NN'")
+    table = downloads.by_fold(app.session_state["comparison"].runs["comparison"]).query("method == 'Lecture k-NN'")
     assert table["rmse"].tolist() == pytest.approx(evaluate(KNN(k=2), film_club(), seed=7)["rmse"].tolist())
 
 
@@ -89,7 +90,9 @@ def test_a_sweep_moves_the_error(method, settings):
     for setting in settings:
         widget(app, "selectbox", "Setting to vary").select(setting).run()
         assert "Training RMSE" in finish(app)
-        means = app.session_state["comparison"].runs["sweep"].table().groupby("method")[["rmse", "training_rmse"]]
+        means = downloads.by_fold(app.session_state["comparison"].runs["sweep"]).groupby("method")[
+            ["rmse", "training_rmse"]
+        ]
         assert (means.mean().nunique() > 1).all()
 
 

@@ -1,6 +1,5 @@
 """The Recommend page, without a browser and in one."""
 
-import json
 import re
 
 import pandas as pd
@@ -10,8 +9,6 @@ from playwright.sync_api import expect
 from cfcore import Ratings
 from cfcore.synthetic import Recipe
 from cfui.recommend.catalog import Catalog
-from cfui.recommend.state import MOST_RATED, Visitor
-from cfui.state.keeping import Keeper
 from tests.driver import select, settle
 from tests.lessons import AWKWARD, lesson_with, link, odd_lesson, of_matrix, open_app, text_of
 from tests.samples import ODD_ITEMS, ODD_USERS
@@ -83,25 +80,6 @@ def test_a_user_of_a_large_import_gets_only_what_they_have_not_rated():
     listed = re.findall(r'class="cf-name" title="([^"]*)"', "".join(each.proto.body for each in app.get("html")))
     assert len(listed) == 40
     assert not set(listed) & set(ratings.to_frame().query("user == 'User 3'")["item"])
-
-
-@pytest.mark.parametrize("text", ["", "{", "[]", "null", '{"source": 1, "rated": {"movielens": []}}', "[" * 100_000])
-def test_unreadable_storage_is_ignored(text):
-    visitor = Visitor()
-    Keeper(visitor).hear(text, None)
-    assert visitor == Visitor()
-
-
-def test_stored_ratings_give_way_to_newer_ones_and_are_bounded():
-    visitor, stored = Visitor(), {"a": 1, "b": 2, "c": "5", "d": float("nan"), "e": 10**400}
-    keeper = Keeper(visitor)
-    visitor.rate("movielens", "a", 5)
-    keeper.hear(json.dumps({"source": [], "rated": {"movielens": stored, "import": {}, "lesson": {}}}), None)
-    assert (visitor.source, visitor.rated["movielens"]) == (None, {"a": 5, "b": 2})
-    for number in range(MOST_RATED):
-        visitor.rate("lesson", str(number), 3)
-    with pytest.raises(ValueError, match="limit"):
-        visitor.rate("lesson", "one more", 3)
 
 
 def rate(page, title, stars):

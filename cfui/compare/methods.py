@@ -1,19 +1,22 @@
 """The methods on offer, and the settings of theirs that can be changed or swept."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from cfcore import KNN, MF, TUNED, Baseline
 from cfcore.model import Spec
 from cfcore.yardsticks import GlobalMean, MostPopular
 from cfui.state.lesson import Lesson
+from cfui.state.settings import SETTINGS
 
 POPULAR = "Most popular"
 STANDARD: dict[str, Spec] = {"Global mean": GlobalMean(), "Baseline": Baseline(), "Lecture k-NN": KNN(k=40), **TUNED}
 YARDSTICK: dict[str, Spec] = {POPULAR: MostPopular()}
+FROM_LESSON = {"As on Neighbors": "knn", "As on Factors": "mf"}
 
 
 def from_lesson(lesson: Lesson) -> dict[str, Spec]:
-    return {"As on Neighbors": lesson.knn, "As on Factors": lesson.mf}
+    return {name: getattr(lesson, part) for name, part in FROM_LESSON.items()}
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,10 @@ class Dial:
     term: str  # its entry in the glossary
     bounds: tuple[float, float, float]  # least, most, step; whole numbers if the step is an int
     ladder: tuple[float, ...] = ()  # the values that a sweep tries
+
+    def allows(self, value: object) -> bool:
+        least, most, step = self.bounds
+        return isinstance(value, int | float) and type(value) in (int, type(step)) and least <= value <= most
 
 
 _DOUBLING = (1, 2, 5, 10, 20, 40, 80)
@@ -58,3 +65,18 @@ def dials(spec: Spec) -> dict[str, Dial]:
             f"reg_{side}": Dial(f"{side.title()} shrinkage", "", (0, 100, 1.0), _DOUBLING) for side in ("user", "item")
         }
     return {}
+
+
+_SWITCHES = ("similarity.measure", "similarity.norms", "formula", "peers", "negatives", "baseline.method")
+_IMPORTANCE = {None: "Off", "ratings": "On ratings", "deviations": "On deviations"}
+
+
+def switches(spec: Spec) -> dict[str, tuple[str, dict[Any, str]]]:
+    """The settings that are a choice, by their path in the spec: a label, and one for each option."""
+    if not isinstance(spec, KNN):
+        return {}
+    entries = {path: SETTINGS[f"knn.{path}"] for path in _SWITCHES}
+    return {
+        path: (entry.label, {option: label for option, (label, _) in entry.options.items()})
+        for path, entry in entries.items()
+    } | {"similarity.importance": ("Discount importance", _IMPORTANCE)}

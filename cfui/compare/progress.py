@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from cfcore import Ratings
@@ -33,7 +34,8 @@ def run_of(state: Comparison, name: str, trials: dict[str, Trial], ratings: Rati
     return state.runs[name]
 
 
-def buttons(session: Session, state: Comparison, name: str) -> None:
+def buttons(session: Session, state: Comparison, name: str, file: str, table: Callable[[Run], pd.DataFrame]) -> None:
+    """Stop or go on with the run of this name, and download the table that is made of it."""
     run = state.runs[name]
     if run.job.pending or run.job.complete:
         controls.action(session, "Stop", partial(WORKER.stop, run.job), key=f"stop_{name}", disabled=run.job.complete)
@@ -41,10 +43,10 @@ def buttons(session: Session, state: Comparison, name: str) -> None:
         controls.action(session, "Go on", partial(state.forget, name), key=f"resume_{name}")
     st.download_button(
         "Download results",
-        lambda: table_csv(run.table()),
-        f"{name}.csv",
+        lambda: table_csv(table(run)),
+        file,
         "text/csv",
-        key=f"download_{name}",
+        key=f"download_{file}",
         on_click="ignore",
         disabled=run.job.pending or not run.job.results,
     )

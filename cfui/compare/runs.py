@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from functools import partial
 from typing import Any
 
-import pandas as pd
 from cachetools import LRUCache
 
 from cfcore import Ratings, compiler
@@ -48,11 +47,3 @@ class Run:
             elif folds[0] is not None:
                 finished[name] = folds[: [*folds, None].index(None)]  # up to the first gap, so that folds line up
         return finished, failed  # type: ignore[return-value]
-
-    def table(self) -> pd.DataFrame:
-        """A row for each trial and fold, with all that it takes to repeat it."""
-        return pd.DataFrame(
-            {"method": name, "fold": number, **fold.scores, "settings": repr(self.trials[name])}
-            for name, folds in self.outcomes()[0].items()
-            for number, fold in enumerate(folds)
-        )

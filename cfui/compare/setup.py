@@ -6,34 +6,27 @@ from typing import Any
 
 import streamlit as st
 
-from cfcore import KNN, Ratings
+from cfcore import Ratings
 from cfcore.splits import LEAVE_ONE_OUT
 from cfui import controls, page_state
-from cfui.compare.methods import STANDARD, dials
-from cfui.compare.state import Comparison
+from cfui.compare.methods import STANDARD, dials, switches
+from cfui.compare.state import FOLDS, HELD_OUT_PERCENTS, SEEDS, SPLITS, Comparison
 from cfui.glossary import tooltip
 from cfui.heavy.limits import MOST_LEFT_OUT
 from cfui.state.lesson import put
 from cfui.state.session import Session
-from cfui.state.settings import SETTINGS
-
-MOST_FOLDS = 10
-_SWITCHES = ("similarity.measure", "similarity.norms", "formula", "peers", "negatives", "baseline.method")
-_IMPORTANCE = {None: "Off", "ratings": "On ratings", "deviations": "On deviations"}
 
 
 def split(session: Session, state: Comparison, ratings: Ratings) -> None:
-    kinds = {"folds": "k-fold", "holdout": "Hold-out"}
-    if len(ratings) <= MOST_LEFT_OUT:
-        kinds[LEAVE_ONE_OUT] = "Leave-one-out"
+    kinds = {kind: label for kind, label in SPLITS.items() if kind != LEAVE_ONE_OUT or len(ratings) <= MOST_LEFT_OUT}
     hint = f"{tooltip('cross-validation')} Leave-one-out is offered for up to {MOST_LEFT_OUT} ratings."
     page_state.select(session, state, "split_kind", "Split", kinds, width=160, help=hint)
     if state.split_kind == "folds":
-        st.number_input("Folds", 2, MOST_FOLDS, **page_state.bound(session, state, "folds"), width=125)
+        st.number_input("Folds", FOLDS[0], FOLDS[-1], **page_state.bound(session, state, "folds"), width=125)
     elif state.split_kind == "holdout":
         shown = page_state.bound(session, state, "held_out_percent")
-        st.number_input("Held out (%)", 5, 50, step=5, **shown, width=125)
-    st.number_input("Seed", 0, 99_999, **page_state.bound(session, state, "seed"), width=125)
+        st.number_input("Held out (%)", HELD_OUT_PERCENTS[0], HELD_OUT_PERCENTS[-1], step=5, **shown, width=125)
+    st.number_input("Seed", SEEDS[0], SEEDS[-1], **page_state.bound(session, state, "seed"), width=125)
 
 
 def methods(session: Session, state: Comparison) -> None:
@@ -65,12 +58,6 @@ def _settings(session: Session, state: Comparison, name: str) -> None:
             look = controls.bound(*binding)
         look |= {} if kind is int else {"format": "%g"}
         st.number_input(dial.label, least, most, step=step, help=tooltip(dial.term), width=195, **look)
-    if isinstance(spec, KNN):
-        entries = {path: SETTINGS[f"knn.{path}"] for path in _SWITCHES}
-        switches = {
-            path: (entry.label, {option: label for option, (label, _) in entry.options.items()})
-            for path, entry in entries.items()
-        } | {"similarity.importance": ("Discount importance", _IMPORTANCE)}
-        for path, (label, options) in switches.items():
-            key, look = f"compare {name} {path}", {"filter_mode": None, "width": 195}
-            controls.choose(session, st.selectbox, label, key, options, attrgetter(path)(spec), writer(path), **look)
+    for path, (label, options) in switches(spec).items():
+        key, look = f"compare {name} {path}", {"filter_mode": None, "width": 195}
+        controls.choose(session, st.selectbox, label, key, options, attrgetter(path)(spec), writer(path), **look)

@@ -1,16 +1,41 @@
 """What a visitor has set up on the Compare page, and the trials that follow from it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
+from typing import Any
 
 from cfcore import Ratings
 from cfcore.evaluation import Trial
 from cfcore.model import Spec
 from cfcore.splits import LEAVE_ONE_OUT, Split
-from cfui.compare.methods import SHARE, STANDARD, YARDSTICK, Dial, dials, from_lesson
+from cfui.compare.methods import FROM_LESSON, SHARE, STANDARD, YARDSTICK, Dial, dials, from_lesson, switches
 from cfui.compare.questions import QUESTIONS
 from cfui.compare.runs import Run
+from cfui.heavy.sources import KINDS
 from cfui.heavy.worker import WORKER
+from cfui.state.keeping import Document
 from cfui.state.lesson import Lesson, put
+
+SPLITS = {"folds": "k-fold", "holdout": "Hold-out", LEAVE_ONE_OUT: "Leave-one-out"}
+FOLDS, HELD_OUT_PERCENTS, SEEDS = range(2, 11), range(5, 51), range(100_000)
+LIST_LENGTHS = (1, 3, 5, 10, 20, 50)
+_METHODS = (*STANDARD, *FROM_LESSON)
+
+# The fields that the browser keeps, with the values that their controls offer.
+_CHOICES: dict[str, Any] = {
+    "source": KINDS,
+    "split_kind": SPLITS,
+    "folds": FOLDS,
+    "held_out_percent": HELD_OUT_PERCENTS,
+    "seed": SEEDS,
+    "top_n": LIST_LENGTHS,
+    "edited": STANDARD,
+    "question": QUESTIONS,
+    "swept_method": _METHODS,
+    "swept_setting": {"share", *(path for spec in STANDARD.values() for path in dials(spec))},
+}
+_LISTS_OF_METHODS = ("chosen", "charted")
 
 
 @dataclass
@@ -61,3 +86,36 @@ class Comparison:
         """The page starts whatever run it needs and lacks, so this is how a run is started afresh."""
         if run := self.runs.pop(name, None):
             WORKER.stop(run.job)
+
+    def to_document(self) -> Document:
+        changed = {name: _changes(STANDARD[name], spec) for name, spec in self.specs.items() if spec != STANDARD[name]}
+        return {name: getattr(self, name) for name in (*_CHOICES, *_LISTS_OF_METHODS)} | {"specs": changed}
+
+    def take_up(self, kept: Document) -> None:
+        before = self.to_document()
+        for name, offered in _CHOICES.items():
+            if type(kept.get(name)) in (int, str) and kept[name] in offered:
+                setattr(self, name, kept[name])
+        for name in _LISTS_OF_METHODS:
+            if isinstance(kept.get(name), list):
+                setattr(self, name, [method for method in kept[name] if method in _METHODS])
+        if isinstance(changed := kept.get("specs"), dict):
+            self.specs = {name: _changed(spec, changed.get(name)) for name, spec in STANDARD.items()}
+        if self.to_document() != before:  # it was started on the defaults, before the browser had answered
+            self.forget("comparison")
+
+
+def _changes(standard: Spec, spec: Spec) -> Document:
+    values = {path: attrgetter(path)(spec) for path in (*dials(spec), *switches(spec))}
+    return {path: value for path, value in values.items() if value != attrgetter(path)(standard)}
+
+
+def _changed(spec: Spec, changes: object) -> Spec:
+    """With those of the stored changes that the controls could have made."""
+    if not isinstance(changes, dict):
+        return spec
+    sound = [path for path, dial in dials(spec).items() if changes.get(path) is None or dial.allows(changes[path])]
+    for path in (*sound, *reversed(switches(spec))):  # the norms before the measure, which may refuse the old norms
+        with suppress(KeyError, ValueError):  # not changed, or refused by the spec itself
+            spec = put(spec, path, changes[path])
+    return spec

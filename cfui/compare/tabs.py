@@ -8,24 +8,23 @@ from cfcore import Ratings
 from cfcore.evaluation import TRAINING_SAMPLE, Trial
 from cfcore.top_n import MOST_CANDIDATES, MOST_USERS, liked_from
 from cfui import controls, markup, page_state
-from cfui.compare import progress, results, setup
+from cfui.compare import downloads, progress, results, setup
 from cfui.compare.methods import POPULAR
 from cfui.compare.questions import QUESTIONS
 from cfui.compare.runs import Run
-from cfui.compare.state import Comparison
+from cfui.compare.state import LIST_LENGTHS, Comparison
 from cfui.glossary import tooltip
 from cfui.numbers import exact
 from cfui.state.session import Session
 
 
 def _comparison(session: Session, state: Comparison, ratings: Ratings) -> tuple[Run, bool]:
-    """The run, under its buttons, and whether it is outdated. It has many settings, so a change waits for Run."""
+    """The run, under its button, and whether it is outdated. It has many settings, so a change waits for Run."""
     trials = state.comparison_trials(session.lesson, ratings)
     run = progress.run_of(state, "comparison", trials, ratings)
     controls.action(
         session, "Run comparison", partial(state.forget, "comparison"), type="primary", key="run_comparison"
     )
-    progress.buttons(session, state, "comparison")
     return run, run.trials != trials
 
 
@@ -39,9 +38,10 @@ def _current(state: Comparison, name: str, trials: dict[str, Trial], ratings: Ra
 def methods(session: Session, state: Comparison, ratings: Ratings) -> None:
     with controls.row():
         controls.folded("Methods and settings", "compare_methods", partial(setup.methods, session, state))
-        lengths = {n: f"Top {n} lists" for n in (1, 3, 5, 10, 20, 50)}
+        lengths = {n: f"Top {n} lists" for n in LIST_LENGTHS}
         page_state.select(session, state, "top_n", "List length", lengths, width=140, label_visibility="collapsed")
         run, outdated = _comparison(session, state, ratings)
+        progress.buttons(session, state, "comparison", "comparison.csv", downloads.by_fold)
     progress.follow(session, run, partial(results.comparison, run), outdated)
 
 
@@ -55,7 +55,7 @@ def questions(session: Session, state: Comparison, ratings: Ratings) -> None:
             kind = "primary" if question == state.question else "secondary"
             controls.action(session, question, partial(ask, question), key=f"question_{number}", type=kind)
         run = _current(state, "question", state.question_trials(ratings), ratings)
-        progress.buttons(session, state, "question")
+        progress.buttons(session, state, "question", "question.csv", downloads.by_fold)
     progress.follow(session, run, partial(results.answer, run, QUESTIONS[state.question]))
 
 
@@ -68,15 +68,18 @@ def sweep(session: Session, state: Comparison, ratings: Ratings) -> None:
             session, state, "swept_setting", "Setting to vary", labels, width=205, help=tooltip("overfitting")
         )
         run = _current(state, "sweep", state.sweep_trials(session.lesson, ratings), ratings)
-        progress.buttons(session, state, "sweep")
+        table = partial(downloads.sweep, state.swept_method, labels[state.swept_setting])
+        progress.buttons(session, state, "sweep", "sweep.csv", table)
     progress.follow(session, run, partial(results.sweep, labels[state.swept_setting]))
 
 
 def by_count(session: Session, state: Comparison, ratings: Ratings) -> None:
     with controls.row():
         run, outdated = _comparison(session, state, ratings)
-    names = [name for name in run.trials if name != POPULAR]
-    state.charted = [name for name in state.charted if name in names] or names[:1]
+        names = [name for name in run.trials if name != POPULAR]
+        state.charted = [name for name in state.charted if name in names] or names[:1]
+        table = partial(downloads.by_count, state.charted)
+        progress.buttons(session, state, "comparison", "by_number_of_ratings.csv", table)
     shown = page_state.bound(session, state, "charted", "default")
     st.pills("Methods to chart", names, selection_mode="multi", **shown, label_visibility="collapsed", wrap=True)
     progress.follow(session, run, partial(results.by_count, state.charted), outdated)

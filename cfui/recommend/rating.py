@@ -1,6 +1,8 @@
 """The panel in which the visitor rates, or that shows what a user of the data has rated."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -18,7 +20,7 @@ STAR_SCALES = ((1, 5), (0.5, 5), (0, 5))
 
 
 def panel(session: Session, visitor: Visitor, source: Source, catalog: Catalog) -> None:
-    ratings, rated = source.ratings, visitor.rated[source.kind]
+    ratings, rated = source.ratings, visitor.own.of(visitor.data_key)
     own = [ratings.item_index[item] for item in reversed(rated) if item in ratings.item_index]
 
     def browse(field: str, value: str) -> None:
@@ -52,15 +54,31 @@ def panel(session: Session, visitor: Visitor, source: Source, catalog: Catalog) 
             ("More ▸", first + ROWS, first + ROWS >= len(columns)),
         ):
             controls.action(session, label, partial(setattr, visitor, "first_shown", start), disabled=disabled)
-        controls.action(
-            session, "Clear", rated.clear, key="clear_ratings", disabled=not rated, help="Forget all your ratings"
-        )
+        clear, hint = partial(visitor.own.clear, visitor.data_key), "Take away your ratings for these data"
+        controls.action(session, "Clear", clear, key="clear_ratings", disabled=not rated, help=hint)
         st.html(markup.caption(f"{len(own)} rated"))
+    _bring_back(session, visitor, source)
+
+
+def _bring_back(session: Session, visitor: Visitor, source: Source) -> None:
+    own, key = visitor.own, visitor.data_key
+
+    def button(label: str, act: Callable[[], None], **look: Any) -> None:  # as a change, so that a refusal is shown
+        controls.button(session, label, lambda lesson: page_state.calling(lambda _: act())(lesson, None), **look)
+
+    if own.cleared.get(key):
+        button("Undo Clear", partial(own.undo_clear, key), key="undo_clear")
+    elif not own.of(key) and (earlier := own.elsewhere(key, source.ratings)):
+        label = f"Copy your {counted(len(earlier), 'rating')} from other data"
+        hint = (
+            f"You rated {source.noun}s of the same names there. Copy the ratings if they are the same {source.noun}s."
+        )
+        button(label, partial(own.add, key, earlier), key="copy_ratings", help=hint)
 
 
 def _row(session: Session, visitor: Visitor, source: Source, column: int) -> None:
     item, (low, high) = source.ratings.items[column], source.ratings.scale
-    rating, rate = visitor.rated[source.kind].get(item), partial(visitor.rate, source.kind, item)
+    rating, rate = visitor.own.of(visitor.data_key).get(item), partial(visitor.own.rate, visitor.data_key, item)
     rating = float(rating) if rating is not None and low <= rating <= high else None
     key = f"rate_{source.ratings.fingerprint[:8]}_{column}"
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall", key=f"row_{column}"):
