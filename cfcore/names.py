@@ -40,6 +40,12 @@ def distinct(names: Iterable[str]) -> tuple[tuple[str, ...], list[str]]:
     return tuple(given), notes
 
 
+def shortened(names: Iterable[str], most: int) -> tuple[str, ...]:
+    """Cut the names that are longer than `most` characters. They stay distinct."""
+    room = most - len("… (9999999)")
+    return distinct(name if len(name) <= most else f"{name[:room]}…" for name in names)[0]
+
+
 def encode(names: Any) -> tuple[Positions, list[str]]:
     """Number a sequence of names by first appearance. Returns each entry's number, and the different names."""
     if isinstance(names, str) or not isinstance(names, Iterable):

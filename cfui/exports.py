@@ -6,7 +6,7 @@ from functools import partial
 from cfcore import MF
 from cfcore.knn_explanation import NeighborExplanation
 from cfcore.model import Explanation, Model
-from cfcore.writing import matrix_csv, matrix_xlsx
+from cfcore.writing import matrix_csv, matrix_xlsx, ratings_csv
 from cfui.state.lesson import Lesson
 from cfui.state.models import knn_model, model_of, model_on_show, replay_of, spec_of
 from cfui.state.settings import METHODS
@@ -45,10 +45,13 @@ def _sections(lesson: Lesson, page: str, methods: list[str]) -> Sections:
 def available(lesson: Lesson, page: str) -> dict[str, tuple[str, Callable[[], bytes]]]:
     """Button label → file name, and the function that makes the file."""
     ratings, formats = lesson.ratings, {"csv": matrix_csv, "xlsx": matrix_xlsx}
-    files: dict[str, tuple[str, Callable[[], bytes]]] = {
-        f"Ratings (.{suffix})": (f"ratings.{suffix}", partial(write, ratings.users, ratings.items, ratings.to_matrix()))
-        for suffix, write in formats.items()
-    }
+    files: dict[str, tuple[str, Callable[[], bytes]]] = {}
+    if lesson.dataset is not None:
+        files["All imported ratings (.csv)"] = "all_ratings.csv", partial(ratings_csv, lesson.dataset)
+    for suffix, write in formats.items():
+        label = f"Only the matrix shown (.{suffix})" if lesson.upload else f"Ratings (.{suffix})"
+        make = partial(write, ratings.users, ratings.items, ratings.to_matrix(), ratings.scale)
+        files[label] = f"ratings.{suffix}", make
     specs = {method: spec_of(lesson, method) for method in _methods(lesson, page)} if len(ratings) else {}
     methods = [
         method for method, spec in specs.items() if not (isinstance(spec, MF) and replay_of(lesson, spec).divergence)
@@ -61,7 +64,7 @@ def available(lesson: Lesson, page: str) -> dict[str, tuple[str, Callable[[], by
         filled = model.clip(model.estimate_all().values)
         known = lesson.visible.without(lesson.held_out) if isinstance(specs[method], MF) else lesson.visible
         filled[known.rows, known.columns] = known.values
-        return formats[suffix](ratings.users, ratings.items, filled)
+        return formats[suffix](ratings.users, ratings.items, filled, model.ratings.scale)
 
     for method in methods:
         for suffix in formats:

@@ -136,6 +136,8 @@ class MatrixTable:
         cells = table.body[:, columns]
         skipped = self._other_rows(texts, cells, layout)
         kept = [row for row in range(len(texts)) if row not in skipped]
+        if not kept:
+            raise RatingsError(NO_RATINGS)
         cells = cells[kept]
 
         row_kind, column_kind = ("User", "Item") if layout == "users" else ("Item", "User")

@@ -12,6 +12,7 @@ from cfcore.reading.grid import Grid
 from cfcore.reading.limits import MAX_BYTES, check_size
 from cfcore.reading.long import is_long, long_columns, read_long
 from cfcore.reading.matrix import MatrixTable
+from cfcore.reading.stated_scale import take_scale
 from cfcore.reading.table import find_table
 from cfcore.reading.text import detect_encoding, text_grid
 from cfcore.reading.values import AmbiguousError, Choice, Marker
@@ -76,7 +77,10 @@ def preview(
     try:
         if layout not in (None, *LAYOUTS):
             raise RatingsError(f"layout must be “users”, “items” or “long”, not “{layout}”.")
-        table = find_table(_grid(_contents(source), sheet, encoding, found))
+        grid = _grid(_contents(source), sheet, encoding, found)
+        stated = take_scale(grid)
+        table, scale = find_table(grid), stated if scale is None else scale
+        del grid  # the table has its own copy of a large file's cells
         found.update(labels=table.labels, layout=layout)
         if layout == "long" or (layout is None and is_long(table)):
             found.update(layout="long")
@@ -118,5 +122,5 @@ def _grid(data: bytes, sheet: str | int | None, encoding: str | None, found: dic
     else:
         found["encoding"] = encoding or detect_encoding(data)
         grid = text_grid(data, found["encoding"])
-    found["head"] = tuple(map(tuple, grid.cells[:HEAD_ROWS, :HEAD_COLUMNS]))
+    found["head"] = tuple(map(tuple, grid.cells[:HEAD_ROWS, :HEAD_COLUMNS])) if grid.cells.size else ()
     return grid

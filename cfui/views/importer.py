@@ -5,17 +5,18 @@ import re
 import threading
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import streamlit as st
 
 from cfcore import Ratings
+from cfcore.names import shortened
 from cfcore.reading import ENCODINGS, MAX_RATINGS, Preview, preview
 from cfcore.slicing import busy_slice
-from cfui import controls, markup
+from cfui import controls, markup, page_state
 from cfui.heavy.memory import give_back_memory
 from cfui.numbers import exact, parse_number
-from cfui.state.edits import with_matrix
+from cfui.state.edits import MAX_NAME, with_matrix
 from cfui.state.lesson import MAX_SIDE, Lesson
 from cfui.state.session import Session
 
@@ -24,42 +25,70 @@ MAX_COLUMN_CHOICES = 300
 _reading = threading.Lock()  # a large file takes some 200 MB while it is read, so read one at a time
 
 
+class Upload(NamedTuple):
+    name: str
+    content: bytes
+
+
 @dataclass
 class Draft:
-    """An import that has not been accepted yet. It lives in this visitor's session alone."""
+    """An import that has not been accepted yet. It outlives its widgets, and is in this visitor's session alone."""
 
-    source: object = None
+    file: Upload | None = None
+    pasted: str = ""
     options: dict[str, Any] = field(default_factory=dict)
-    seen: Preview | None = None
-    round: int = 0  # a new round has new, empty inputs
+    seen: tuple[object, Preview] | None = None  # what was read, with which options, and how that went
+    round: int = 0  # a new round has a new, empty uploader
+
+    def paste(self, text: str) -> None:
+        self.pasted, self.options = text, {}
+
+    def take(self, file: Upload | None) -> None:
+        self.file, self.options, self.seen, self.round = file, {}, None, self.round + 1
 
     def correct(self, **options: Any) -> None:
-        if {"layout", "sheet", "encoding"} & set(options):  # the columns are then other columns
-            self.options.pop("columns", None)
-        self.options, self.seen = (
-            {name: value for name, value in (self.options | options).items() if value is not None},
-            None,
-        )
+        renewed = {"layout", "sheet", "encoding"} & set(options)  # the columns are then other columns
+        options = self.options | ({"columns": None} if renewed else {}) | options
+        self.options = {name: value for name, value in options.items() if value is not None}
+
+    def read(self) -> Preview:
+        """A run that was overtaken may still be reading an earlier file, so each result says what it is of."""
+        asked = content, options = self.file.content if self.file else self.pasted.encode(), self.options
+        if (seen := self.seen) is None or seen[0] != asked:
+            with st.spinner("Reading…"), _reading:
+                if (seen := self.seen) is None or seen[0] != asked:
+                    seen = self.seen = asked, _with_short_names(preview(io.BytesIO(content), **options))
+                    give_back_memory()
+        return seen[1]
+
+
+def _with_short_names(seen: Preview) -> Preview:
+    """Names of any length would make a lesson too large to open again."""
+    ratings = seen.ratings
+    if ratings is None or not (count := sum(len(name) > MAX_NAME for name in (*ratings.users, *ratings.items))):
+        return seen
+    note = f"Shortened {count:,} name(s) that had more than the limit of {MAX_NAME} characters."
+    users, items = shortened(ratings.users, MAX_NAME), shortened(ratings.items, MAX_NAME)
+    return replace(seen, ratings=replace(ratings, users=users, items=items, notes=(note, *ratings.notes)))
 
 
 def importer(session: Session) -> None:
-    draft: Draft = st.session_state.setdefault("draft", Draft())
+    draft = page_state.state_of("draft", Draft)
+    if arrived := st.session_state.get(f"upload_{draft.round}"):  # an uploader forgets its file when it leaves the page
+        draft.take(Upload(arrived.name, arrived.getvalue()))
     limits = f"CSV, TSV, text, xlsx, xls or ods, up to 50 MB and {MAX_RATINGS:,} ratings"
-    file = st.file_uploader(f"A file of ratings ({limits})", key=f"upload_{draft.round}")
-    pasted = (
-        "" if file else st.text_area("Or paste a table", key=f"paste_{draft.round}", height=90, max_chars=2_000_000)
-    )
-    source = file.file_id if file else pasted
-    if source != draft.source:
-        draft.source, draft.options, draft.seen = source, {}, None
-    if not source.strip():
-        st.button("Preview the pasted table")  # the click itself sends the text
-        return
-    if draft.seen is None:
-        with st.spinner("Reading…"), _reading:
-            draft.seen = preview(file or io.BytesIO(pasted.encode()), **draft.options)
-            give_back_memory()
-    seen = draft.seen
+    st.file_uploader(f"A file of ratings ({limits})", key=f"upload_{draft.round}")
+    if file := draft.file:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.html(markup.tag("strong", file.name, style="overflow-wrap: anywhere"))
+            controls.action(session, "Discard this file", partial(draft.take, None), key="discard_file")
+    else:
+        shown = controls.bound(session, "import_pasted", draft.pasted, page_state.calling(draft.paste))
+        st.text_area("Or paste a table", **shown, height=90, max_chars=2_000_000)
+        if not draft.pasted.strip():
+            st.button("Preview the pasted table")  # the click itself sends the text
+            return
+    seen = draft.read()
     _outcome(session, draft, seen, file.name if file else "the pasted table")
     with st.expander("Correct what was understood", expanded=seen.ratings is None and not seen.choices):
         _corrections(session, draft, seen, is_file=bool(file))
@@ -94,7 +123,8 @@ def _outcome(session: Session, draft: Draft, seen: Preview, name: str) -> None:
             f"Imported {name}. Predictions and Recommend list each user's top items. Undo brings back the matrix "
             "before.",
         )
-        draft.round += 1
+        draft.paste("")
+        draft.take(None)
 
     controls.action(session, "Use these ratings", accept, type="primary", key="accept_import")
 

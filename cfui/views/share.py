@@ -7,13 +7,17 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 from cfui import address, controls, exports, markup
+from cfui.browser.components import mount
 from cfui.state.lesson import put
 from cfui.state.saving import MAX_LINK, to_file
 from cfui.state.session import Session
 from cfui.state.settings import GROUPS
 
+CLOUD_FRAME = "/~/+"  # Community Cloud frames the app under this path. Only the address without it wakes a sleeping app
+
 
 def buttons(session: Session, can_export: bool) -> None:
+    mount("clipboard", "clipboard", {})
     controls.folded("Projector", "projector_menu", lambda: _projector(session), type="tertiary")
     if can_export:
         controls.folded("Export", "export_menu", lambda: _export(session), type="tertiary")
@@ -46,7 +50,7 @@ def _projector(session: Session) -> None:
 def _share(session: Session) -> None:
     lesson, token = session.lesson, address.token_of(session)
     if len(token) <= MAX_LINK:
-        _link(f"{st.context.url or ''}?lesson={token}")
+        _link(f"{(st.context.url or '').replace(CLOUD_FRAME, '')}?lesson={token}")
     else:
         st.html(
             markup.notice(
