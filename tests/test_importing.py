@@ -130,6 +130,8 @@ def test_in_a_browser_a_draft_survives_other_tabs_and_pages(page, app_url):
 def test_in_a_browser_the_link_is_copied_without_the_clipboard_of_https(page, app_url):
     page.add_init_script("delete Navigator.prototype.clipboard")
     visit(page, app_url)
+    first, last = (page.get_by_role("link", name=name).bounding_box() for name in ("Ratings", "Glossary"))
+    assert first["y"] == last["y"]  # the script takes no room from the links
     choose(page, "Import")
     press(page, "Share")
     (code := page.locator("[data-testid=stPopoverBody] code")).hover()
@@ -142,7 +144,7 @@ def test_in_a_browser_the_link_is_copied_without_the_clipboard_of_https(page, ap
 
 
 def test_in_a_browser_a_framed_apps_link_and_code_lead_to_the_outer_address(page):
-    with serve((*LAUNCHER, "--server.baseUrlPath=~/+")) as (address, _):
+    with serve((*LAUNCHER, "--server.baseUrlPath=~/+"), health="/~/+") as (address, _):
         host = '<iframe src="/~/+/neighbors" style="width:1300px;height:700px"></iframe>'
         page.route(f"{address}/neighbors", lambda route: route.fulfill(content_type="text/html", body=host))
         for start in "/neighbors", "/~/+/neighbors":  # an app that is embedded in another site sees only the second

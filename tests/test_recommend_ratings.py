@@ -12,6 +12,7 @@ from cfui.recommend.own_ratings import MOST_RATED, OwnRatings
 from cfui.state import edits
 from cfui.state.examples import default_lesson, generate
 from cfui.state.keeping import Keeper
+from cfui.state.saving import from_file, to_file
 from tests.driver import select, settle
 from tests.lessons import lesson_with, of_matrix, open_app, text_of
 from tests.test_browser import press, visit
@@ -26,7 +27,7 @@ MATRIX = [[5, 3, -1], [4, -1, 1], [2, 2, 5]]
 
 
 def key_of(own, lesson):
-    return own.open(Source("lesson", lesson.ratings), lesson.example)
+    return own.open(Source("lesson", lesson.ratings), lesson)
 
 
 def rated_on(lesson):
@@ -44,13 +45,20 @@ def test_ratings_stay_through_edits_of_the_matrix(lesson):
     for edit in (
         lambda lesson: edits.rate(lesson, (0, 0), 1.5),
         lambda lesson: edits.rate(lesson, (1, 0), -1),
-        lambda lesson: edits.rename(edits.rename(lesson, 0, 0, "Zoë"), 0, 2, "Max"),
+        lambda lesson: edits.rename(edits.rename(lesson, 0, 0, ["Zoë"]), 0, 2, ["Max"]),
         lambda lesson: edits.add(edits.add(lesson, 0), 1),
         lambda lesson: edits.remove(lesson, 0, 0),
         lambda lesson: edits.set_scale(lesson, (0, 10)),
     ):
-        lesson = edit(lesson)
+        lesson = from_file(to_file(edit(lesson)))  # as after a refresh
         assert own.of(key_of(own, lesson)) == {"Item 1": 4}
+
+
+def test_within_a_visit_ratings_stay_however_much_is_edited():
+    own = rated_on(lesson := of_matrix(MATRIX))
+    key_of(own, lesson)
+    retyped, _ = edits.type_ratings(lesson, {divmod(n, 3): "1.5" for n in range(9)})
+    assert own.of(key_of(own, retyped)) == {"Item 1": 4}
 
 
 def test_another_matrix_with_the_same_names_starts_unrated_and_the_first_keeps_its_ratings():
@@ -95,7 +103,11 @@ def test_what_the_first_release_stored_opens_whole():
     assert own.of("movielens") == {"Toy Story (1995)": 5, "Pulp Fiction (1994)": 1}
     assert own.of(key_of(own, default_lesson())) == {"The Matrix": 2}
     assert own.of(key_of(own, of_matrix(MATRIX))) == {"Item 3": 5}
-    assert [own.of(own.open(source, None)) for source in (first, second, first)] == [{"Item 2": 4}, {}, {"Item 2": 4}]
+    assert [own.of(own.open(source, default_lesson())) for source in (first, second, first)] == [
+        {"Item 2": 4},
+        {},
+        {"Item 2": 4},
+    ]
 
 
 def test_clear_can_be_undone_and_a_newer_rating_stays():

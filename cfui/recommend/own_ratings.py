@@ -7,6 +7,7 @@ from cfcore.scale import LARGEST_RATING
 from cfui.heavy.sources import Source, known_kind
 from cfui.recommend.likeness import Sketch, is_sketch, likeness, sketch_of
 from cfui.state.keeping import Document
+from cfui.state.lesson import Lesson
 
 MOST_RATED = 300
 _TOO_MANY = f"The limit is {MOST_RATED} ratings. Take some away first."
@@ -26,25 +27,29 @@ class OwnRatings:
     sketches: dict[str, Sketch] = field(default_factory=dict)  # of the lesson matrices, which edits change
     source: str | None = None  # the choice of data, which release 1.0 kept here
     _sketched: str = ""  # the fingerprint that this tab sketched last
+    _known: dict[object, str] = field(default_factory=dict)  # keys by `Lesson.origin`, which lasts until a refresh
 
-    def open(self, source: Source, example: str | None) -> str:
-        """The key of these data. `example` is what the lesson's matrix was loaded as."""
-        key, ratings = self._key_of(source, example), source.ratings
+    def open(self, source: Source, lesson: Lesson) -> str:
+        """The key of these data."""
+        key, ratings = self._key_of(source, lesson), source.ratings
         if key != source.kind and (unclaimed := _fitting(self.of(source.kind), ratings)):
             self.rated[key] = unclaimed | self.of(key)
             self.rated[source.kind] = {item: r for item, r in self.of(source.kind).items() if item not in unclaimed}
-        # Only after an edit in this tab, or two tabs with two versions would rewrite each other's sketch for ever.
-        is_news = key not in self.sketches or self._sketched != ratings.fingerprint
-        if key.startswith("lesson:") and key in self.rated and is_news:
-            self.sketches[key], self._sketched = sketch_of(ratings), ratings.fingerprint
+        if key.startswith("lesson:") and key in self.rated:
+            self._known[lesson.origin] = key
+            # Only after an edit in this tab, or two tabs with two versions would rewrite each other's sketch for ever.
+            if key not in self.sketches or self._sketched != ratings.fingerprint:
+                self.sketches[key], self._sketched = sketch_of(ratings), ratings.fingerprint
         return key
 
-    def _key_of(self, source: Source, example: str | None) -> str:
+    def _key_of(self, source: Source, lesson: Lesson) -> str:
         if source.kind == "movielens":
             return source.kind
         if source.kind == "lesson":
-            if example:
-                return f"example:{example}"
+            if lesson.example:
+                return f"example:{lesson.example}"
+            if lesson.origin in self._known:
+                return self._known[lesson.origin]
             alike = {key: likeness(sketch, source.ratings) for key, sketch in self.sketches.items()}
             if any(alike.values()):
                 return max(sorted(alike), key=alike.__getitem__)

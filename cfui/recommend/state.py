@@ -42,7 +42,7 @@ def keep_in_browser(session: Session, visitor: Visitor) -> None:
     if storage.restore(session, "recommend_choice", visitor, shared=False):
         visitor.source = visitor.source or visitor.own.source
     if source := find_source(session, visitor):
-        visitor.data_key = visitor.own.open(source, session.lesson.example)
+        visitor.data_key = visitor.own.open(source, session.lesson)
     storage.keep(session, "recommend")
     storage.keep(session, "recommend_choice")
 

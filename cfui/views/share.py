@@ -17,7 +17,8 @@ CLOUD_FRAME = "/~/+"  # Community Cloud frames the app under this path. Only the
 
 
 def buttons(session: Session, can_export: bool) -> None:
-    mount("clipboard", "clipboard", {})
+    with st.container(width=1):  # it shows nothing, and must leave the row to the links
+        mount("clipboard", "clipboard", {})
     controls.folded("Projector", "projector_menu", lambda: _projector(session), type="tertiary")
     if can_export:
         controls.folded("Export", "export_menu", lambda: _export(session), type="tertiary")
