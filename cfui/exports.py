@@ -8,7 +8,7 @@ from cfcore.knn_explanation import NeighborExplanation
 from cfcore.model import Explanation, Model
 from cfcore.writing import matrix_csv, matrix_xlsx, ratings_csv
 from cfui.state.lesson import Lesson
-from cfui.state.models import knn_model, model_of, model_on_show, replay_of, spec_of
+from cfui.state.models import factor_method, knn_model, model_of, model_on_show, replay_of, spec_of
 from cfui.state.settings import METHODS
 from cfui.worked.code import notebook
 from cfui.worked.documents import Sections, to_latex, to_markdown
@@ -20,7 +20,7 @@ MAX_PAIRS = 10  # similarities that a worked solution spells out
 
 def _methods(lesson: Lesson, page: str) -> list[str]:
     """The methods that a page shows."""
-    by_page = {"Baseline": ["baseline"], "Factors": [lesson.solver], "Predictions": [lesson.left, lesson.right]}
+    by_page = {"Baseline": ["baseline"], "Factors": [factor_method(lesson)], "Predictions": [lesson.left, lesson.right]}
     return list(dict.fromkeys(by_page.get(page, [lesson.knn.by])))
 
 

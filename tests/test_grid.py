@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from cfcore.synthetic import Recipe
+from cfui import exports
 from cfui.guides import GUIDES
 from cfui.guides.guide import close
 from cfui.state import edits
@@ -161,3 +162,13 @@ def test_a_guided_lesson_gives_back_ones_own_and_keeps_its_settings_to_itself(na
     assert load_example(taken, "film_club") == lesson_with(knn__k=1)
     by_link = from_token(to_token(taken))
     assert close(by_link) == load_example(by_link, "film_club") == default_lesson()
+
+
+def test_half_a_character_in_a_name_still_makes_a_link():
+    lesson = edits.rename(default_lesson(), 0, 0, ["a\ud83d"])
+    assert from_token(to_token(lesson)).ratings.users[0] == "a?"
+
+
+def test_an_export_from_factors_is_named_after_the_form_of_svd_plus_plus_on_show():
+    labels = exports.available(lesson_with(solver="sgd", sgd__implicit="shared"), "Factors")
+    assert "SVD++ (Lecture) predictions (.csv)" in labels and "SGD predictions (.csv)" not in labels

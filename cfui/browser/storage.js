@@ -4,7 +4,7 @@ const PREFIX = "cflab:"
 const LESSONS_KEPT = 20
 
 function read({ name, shared }) {
-  return (shared ? null : sessionStorage.getItem(PREFIX + name)) ?? localStorage.getItem(PREFIX + name) ?? ""
+  return (!shared && sessionStorage.getItem(PREFIX + name)) || localStorage.getItem(PREFIX + name) || ""
 }
 
 function write({ name, shared, text }) {
@@ -23,6 +23,7 @@ function exchange(data, warn) {
   let current = seen.text ?? ""
   try {
     if (data.shared || seen.text === null) current = read(data)
+    if (!data.shared && seen.text === null) sessionStorage.setItem(PREFIX + data.name, current) // its own from now on
     if (current === seen.text && data.text !== null && data.text !== current && data.heard >= seen.reported) {
       write(data)
       current = seen.text = data.text

@@ -118,7 +118,7 @@ def _attempt(task: Callable[[], Any]) -> Any:
     try:
         return task()
     except ValueError as error:
-        return Failure(str(error))
+        return Failure(str(error).replace("learning_rate", "the learning rate"))
     except Exception:  # everyone depends on this one thread, so nothing may end it
         logging.getLogger(__name__).exception("A task failed")
         return Failure("The server could not compute this. Try smaller settings, or less data.")

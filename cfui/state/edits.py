@@ -68,7 +68,7 @@ def rate(lesson: Lesson, cell: Cell, value: float) -> Lesson:
 
 def rename(lesson: Lesson, axis: int, first: int, texts: Sequence[str]) -> Lesson:
     """Name the rows or columns from `first` on, all at once, so that two can swap their names."""
-    names, new = list(lesson.names_along(axis)), [" ".join(text.split()) for text in texts]
+    names, new = list(lesson.names_along(axis)), [" ".join(_whole(text).split()) for text in texts]
     names[first : first + len(new)] = new
     for name in new:
         if not 0 < len(name) <= MAX_NAME:
@@ -148,6 +148,11 @@ def hold_out_at_random(lesson: Lesson, share: float, seed: int) -> Lesson:
     ratings = lesson.ratings
     chosen = np.sort(np.random.RandomState(seed).permutation(len(ratings))[: max(round(share * len(ratings)), 1)])
     return replace(lesson, held_out=tuple((int(ratings.rows[n]), int(ratings.columns[n])) for n in chosen))
+
+
+def _whole(text: str) -> str:
+    """A browser can send half of a character, which no link could hold."""
+    return text.encode(errors="replace").decode()
 
 
 def _with_start(lesson: Lesson, axis: int, rows: Rows) -> Lesson:
