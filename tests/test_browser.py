@@ -105,10 +105,9 @@ def test_no_edit_is_lost_however_fast_one_types(page, app_url):
     visit(page, app_url)
     values = np.random.RandomState(0).randint(1, 6, (6, 7)).astype(str).tolist()
     cell(page, 0, 0).click()
-    for position, value in enumerate(np.ravel(values)[:-1].tolist(), 1):
+    for value in np.ravel(values)[:-1].tolist():
         page.keyboard.type(value)
-        for _ in range(1 if position % 7 else 2):  # past the next name
-            page.keyboard.press("Tab")
+        page.keyboard.press("Tab")
     page.keyboard.type(values[-1][-1])  # not even confirmed before the page is left
     go_to(page, "Neighbors")
     visit(page, page.url)

@@ -106,6 +106,7 @@ def test_an_edit_typed_while_the_server_is_down_goes_to_the_kept_lesson(page):
         page.keyboard.type("Zoe\n")
         settle(page)
         assert "?kept=" in page.url
+    page.wait_for_timeout(8_000)  # long enough for Streamlit to complain
     cell(page, 1, 0).click()
     page.keyboard.type("1.25\n")
     with serve(port=port):
@@ -154,12 +155,23 @@ def test_a_new_matrix_is_typed_row_by_row_with_its_names(page, app_url):
     assert (users_on(page), row_of(page, 0), row_of(page, 1)) == (["Yan", "Zoe"], ["1", "2"], ["3", "4"])
 
 
+def test_a_number_after_tab_is_a_name_only_among_numbered_names(page, app_url):
+    visit(page, link(app_url, "", of_matrix([[1], [1], [1], [1]], users=["Ana", "Ben", "1", "Dev"])))
+    cell(page, 0, 0).click()
+    for text in ("2", "3", "", "4", "2", "5"):
+        page.keyboard.type(text)
+        page.keyboard.press("Tab")
+    settle(page)
+    assert users_on(page) == ["Ana", "Ben", "1", "2"]
+    assert [row_of(page, row) for row in range(4)] == [["2"], ["3"], ["4"], ["5"]]
+
+
 def test_a_table_and_a_column_of_names_are_pasted(page, app_url):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     visit(page, app_url)
     for column, text in (0, "\tJaws\tHeat\r\nYan\t1\t2\r\n"), (-1, "Mary Jane\r\nZoe\r\n"):
         page.evaluate("text => navigator.clipboard.writeText(text)", text)
-        cell(page, 0, column).click()
+        (cell(page, 0, column) if column else page.locator(".cf-grid th").first).click()  # a name, or the corner
         page.keyboard.press("ControlOrMeta+v")
         settle(page)
     assert (users_on(page), row_of(page, 0)) == (["Mary Jane", "Zoe"], ["1", "2"])

@@ -19,6 +19,10 @@ function onKey(event) {
 // moment that the connection is lost until the page has been drawn again.
 function shut(isShut) {
   lab.isShut = isShut
+  // Streamlit's dialog about the lost connection would keep the visitor from the matrix, which works on.
+  lab.dialogs ??= new MutationObserver(() => document.querySelector("[role=dialog] button[aria-label=Close]")?.click())
+  if (isShut) lab.dialogs.observe(document.body, { childList: true, subtree: true })
+  else lab.dialogs.disconnect()
   document.documentElement.classList.toggle("cf-shut", isShut)
   const widgets = ".stElementContainer:not(:has(.stBidiComponent, .stHtml)), .stPopover"
   for (const widget of document.querySelectorAll(isShut ? widgets : ":is(.stElementContainer, .stPopover)[inert]"))

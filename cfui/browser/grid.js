@@ -3,6 +3,7 @@
 
 const FIRST_ROWS = 24 // more than are in view
 const LOWEST_ROW = 20 // pixels
+const NUMBER = /^\s*[-−]?[\d.,/]+\s*$/
 
 function element(name, className = "", parent = null) {
   const made = document.createElement(name)
@@ -151,6 +152,7 @@ class Grid {
   onFocus(event) {
     const cell = event.target.closest("[data-row]")
     if (!cell || this.editor) return
+    this.wrapped = false
     this.cell(...this.cursor).tabIndex = -1
     this.cursor = [+cell.dataset.row, +cell.dataset.column]
     cell.tabIndex = 0
@@ -162,6 +164,7 @@ class Grid {
       this.commit()
       return event.detail < 2 && this.report("remove", {}, [+cell.dataset.row, +cell.dataset.column])
     }
+    if (event.target.closest("th") === this.cell(-1, -1)) this.cell(0, 0).focus() // where a whole table is pasted
     if (!cell || this.editor) return
     cell.focus()
     // A finger has no keyboard to start typing with, so its tap edits, unless it has a cell to select first.
@@ -177,7 +180,9 @@ class Grid {
     else if (wrap && column < first) [row, column] = [row - 1, this.data.columns.length - 1]
     const exists = row >= first && column >= first && row + column > -2 && this.cell(row, column)
     this.reveal(row + 2)
+    const wraps = wrap && row > this.cursor[0] && row > 0
     ;(exists || this.cell(...this.cursor)).focus()
+    this.wrapped = wraps
   }
 
   edit(text) {
@@ -198,15 +203,23 @@ class Grid {
     const { editor } = this
     if (!editor) return
     this.editor = editor.onblur = null
-    if (keep && editor.value !== editor.original) this.enter(editor.value)
-    if (document.activeElement === editor) editor.parentNode.focus()
+    const at = keep && this.isRatingOnName(editor.value) ? [this.cursor[0], 0] : this.cursor
+    if (keep && editor.value !== editor.original) this.enter(editor.value, at)
+    if (document.activeElement === editor) this.cell(...at).focus()
     editor.remove()
   }
 
-  enter(text) {
-    const number = this.report(this.onHeading ? "rename" : "type", { block: [[text]] })
-    this.typed.set(JSON.stringify(this.keysAt(...this.cursor)), { number, text })
-    this.drawCell(...this.cursor)
+  // Tab stops at the next name. Someone who types on with a rating skips it, unless the names are numbers too.
+  isRatingOnName(text) {
+    const [row, column] = this.cursor
+    const above = this.typedAt(row - 1, -1) ?? this.data.rows[row - 1]
+    return this.wrapped && column < 0 && NUMBER.test(text) && !NUMBER.test(above)
+  }
+
+  enter(text, at = this.cursor) {
+    const number = this.report(Math.min(...at) < 0 ? "rename" : "type", { block: [[text]] }, at)
+    this.typed.set(JSON.stringify(this.keysAt(...at)), { number, text })
+    this.drawCell(...at)
   }
 
   onKey(event) {

@@ -68,7 +68,9 @@ def ratings_grid(session: Session, lit: Mapping[str, tuple[Mask, str]] | None = 
         )
     hint = f"{blank or 'Empty'} is not rated. "
     if _editable(session):
-        hint += "Click a cell or a name and type; × removes." if structure else "Click to select; type to edit."
+        hint += (
+            "Click a cell or a name and type; a name's × removes it." if structure else "Click to select; type to edit."
+        )
     cells = Cells(
         ratings.users, ratings.items, texts(matrix, _rating_text, blank), marks(masks), shades(lesson, matrix)
     )
