@@ -10,6 +10,7 @@ Each installs what it needs into its own environment under .venv, and again when
 """
 
 import os
+import platform
 import subprocess
 import sys
 import venv
@@ -40,6 +41,8 @@ def run(environment: str, *arguments: str) -> None:
 
 
 def main(arguments: list[str]) -> None:
+    if (sys.platform, platform.machine()) == ("darwin", "x86_64") and sys.version_info >= (3, 15):
+        sys.exit("On an Intel Mac, CF Lab needs Python 3.11 to 3.14, because numba has no build there for a later one.")
     command, rest = arguments[0] if arguments else "", arguments[1:]
     if command == "test":
         run("test", "pytest", *rest)

@@ -10,7 +10,12 @@ def main() -> None:
 
     Streamlit reads the other settings from the .streamlit folder beside app.py.
     """
+    from streamlit import net_util
     from streamlit.web import cli
+
+    # Streamlit would ask a web service for this computer's public address: to print it, and to check a websocket that
+    # comes from another origin. The only option that stops the second turns the check off. None means "unknown".
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
     defaults = ["--server.address=localhost", "--browser.gatherUsageStats=false", "--runner.postScriptGC=false"]
     defaults.append("--client.allowedOrigins=http://localhost")  # no host embeds it; the usual list slows every click
