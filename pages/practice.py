@@ -10,9 +10,9 @@ practice = state.restored(session)
 controls.tabs(
     session,
     {
-        "Exercises": lambda: exercise.show(session, practice.progress),
-        "Progress": lambda: record.show(session, practice.progress),
-        "Worksheets": lambda: worksheets.show(practice.order),
+        "Exercises": lambda: exercise.show(session, practice),
+        "Progress": lambda: record.show(session, practice),
+        "Worksheets": lambda: worksheets.show(session, practice),
     },
 )
-state.keep(session, practice)
+state.keep(session)

@@ -1,6 +1,5 @@
 """Exercises, checked by a student who works from the printed tables, in plain Python or with the oracle."""
 
-import json
 import math
 import re
 import subprocess
@@ -17,7 +16,6 @@ from cfui.numbers import parse_number
 from cfui.practice.checking import check
 from cfui.practice.exercise import Unsuitable
 from cfui.practice.generate import from_ratings, generated
-from cfui.practice.progress import Progress, from_text, to_text
 from cfui.practice.slips import Slip
 from cfui.practice.topics import TOPICS
 from cfui.state.examples import default_lesson
@@ -205,16 +203,17 @@ def test_each_slip_is_named_and_never_accepted(topic):
             for part in showing:
                 verdict = check(part, exact[part.ask.key])
                 assert slip in verdict.slips and slip.deed in verdict.message, (slip, part, exact)
-                assert part is not exercise.parts[-1] or verdict.slips == (slip,)
+                assert part is not exercise.parts[-1] or set(verdict.slips) - set(part.coarse) == {slip}
                 assert not verdict.right
             assert not all(check(part, rounded[part.ask.key]).right for part in showing)
 
 
 @pytest.mark.parametrize("topic", TOPICS)
-def test_a_last_answer_that_is_off_by_five_hundredths_is_refused(topic):
+def test_a_last_answer_that_is_off_by_more_than_rounding_is_refused(topic):
+    off = {"user": 0.08, "item": 0.08, "als": 0.11}.get(topic, 0.05)
     for exercise in drawn(topic):
         part, right = exercise.parts[-1], typed(topic, exercise)[exercise.parts[-1].ask.key]
-        for shift in -0.05, 0.05:
+        for shift in -off, off:
             wrong = right[1:] if part.ask.choices else [str(float(right[0]) + shift), *right[1:]]
             assert not check(part, wrong).right
 
@@ -314,48 +313,6 @@ def test_a_slip_that_changes_nothing_is_not_named():
     assert check(exercise.parts[-1], ["0.52"]).slips == ()
 
 
-def begun(number=1):
-    progress, exercise = Progress(), generated("biases", number)
-    progress.open(exercise)
-    return progress, exercise
-
-
-@pytest.mark.parametrize(("helps", "outcome"), [(0, "solved"), (1, "helped"), (3, "helped"), (4, "shown")])
-def test_an_exercise_counts_once_and_by_the_help_it_took(helps, outcome):
-    progress, exercise = begun()
-    for _ in range(helps):
-        progress.help(exercise)
-        progress.record(exercise)
-    assert progress.attempt.hints == ["mean", "biases", "baseline"][:helps]
-    progress.attempt.entered = typed("biases", exercise)
-    progress.record(exercise)
-    progress.help(exercise)
-    progress.record(exercise)
-    assert progress.tally("biases") == {outcome: 1}
-    assert from_text(to_text(progress)) == progress
-
-
-def test_a_hint_skips_the_steps_that_are_right():
-    progress, exercise = begun()
-    progress.attempt.entered = {"mean": typed("biases", exercise)["mean"]}
-    progress.help(exercise)
-    assert progress.attempt.hints == ["biases"]
-
-
-def test_damaged_text_keeps_what_is_sound():
-    for text in "", "{", "[]", "null", "[" * 100_000, '{"topic": [], "numbers": 3, "outcomes": [], "attempt": 1}':
-        assert from_text(text) == Progress()
-    damaged = {
-        "topic": "gone",
-        "numbers": {"biases": 7, "cosine": -1, "sgd": True, "als": 1e99, "gone": 2},
-        "outcomes": {"biases": {"a": "solved", "b": "?", "c": []}, "cosine": 4},
-        "attempt": {"exercise": "a", "entered": {"mean": ["\ud800", 3], "biases": "x"}, "hints": None},
-    }
-    kept = from_text(json.dumps(damaged))
-    assert (kept.topic, kept.numbers, kept.outcomes) == ("biases", {"biases": 7}, {"biases": {"a": "solved"}})
-    assert kept.attempt.entered == {"mean": ["?"], "biases": []}
-
-
 def test_the_logic_imports_no_streamlit():
-    code = "import sys, cfui.practice.worksheets, cfui.practice.progress; sys.exit('streamlit' in sys.modules)"
+    code = "import sys, cfui.practice.worksheets, cfui.practice.desk; sys.exit('streamlit' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parent.parent).returncode == 0

@@ -66,6 +66,35 @@ def test_too_large_a_class_is_refused():
     app.text_area(key="worksheet_names").set_value("Sam\n" * 500)
     app.button(key="worksheet_make").click().run()
     assert "1 to 200 students at a time, not 500" in text_of(app) and not app.get("download_button")
+    assert "not 500" not in text_of(app.text_area(key="worksheet_names").set_value("Sam").run())
+
+
+def test_a_verdict_waits_for_check_and_goes_when_the_answer_changes():
+    app, exercise = open_app("practice"), generated("biases", 1)
+    app.text_input[0].set_value("9").run()
+    assert "Not yet" not in text_of(app)
+    assert "Not yet" in text_of(app.button(key="practice_check").click().run())
+    enter(app, exercise, typed("biases", exercise))
+    app.text_input[0].set_value("9").run()
+    assert text_of(app).count("✓") == 2 and "Every step is right" not in text_of(app)
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "value"),
+    [
+        ("text_area", "names", "Sam"),
+        ("number_input", "count", 3),
+        ("text_input", "phrase", "x"),
+        ("pills", "topics", ["als"]),
+    ],
+)
+def test_downloads_go_when_the_form_changes(kind, name, value):
+    app = open_app("practice", Lesson(AWKWARD["one cell"], tab="Worksheets"))
+    app.number_input(key="worksheet_count").set_value(2)
+    assert len(app.button(key="worksheet_make").click().run().get("download_button")) == 3
+    getattr(app, kind)(key=f"worksheet_{name}").set_value(value).run()
+    assert not app.get("download_button") and "Made" not in text_of(app)
+    assert len(app.button(key="worksheet_make").click().run().get("download_button")) == 3
 
 
 def type_answers(page, answers):

@@ -1,16 +1,18 @@
 """Judges what a learner entered for one step, and names the slip behind a wrong answer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from cfcore.arrays import Vector
+from cfcore.arrays import Matrix, Vector
 from cfui.numbers import parse_number
-from cfui.practice.exercise import MARGIN, Part, distance
+from cfui.practice.exercise import MARGIN, Exercise, Part, distance
+from cfui.practice.roaming import Written
 from cfui.practice.slips import Slip
 
 SLIP_ROOM = 0.02  # whoever slips also rounds
+CARRY_ROOM = 0.015
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,34 @@ class Verdict:
     right: bool
     message: str
     slips: tuple[Slip, ...] = ()
+    carried: bool = False  # the number is off, but only through a mistake in an earlier step
+
+
+def check_steps(exercise: Exercise, entered: Mapping[str, Sequence[str]]) -> dict[str, Verdict | None]:
+    """A verdict for each step, in the light of the steps before it."""
+    verdicts: dict[str, Verdict | None] = {}
+    written: dict[str, Written] = {}
+    named: dict[Slip, int] = {}  # the step at which each slip was first named
+    for number, part in enumerate(exercise.parts, 1):
+        step = part.ask.key
+        verdict = verdicts[step] = check(part, entered.get(step, []))
+        try:
+            values = _read(part, entered.get(step, []))
+        except ValueError:
+            continue
+        if verdict is None:
+            continue
+        if not verdict.right and written:
+            is_sound = all(each.right for each in written.values())
+            if _gap(exercise.going_on(written, step), values) <= (MARGIN if is_sound else CARRY_ROOM):
+                message = "This follows correctly from your answers above. It will change when you mend them."
+                verdict = _right(part, values) if is_sound else Verdict(False, message, carried=True)
+            elif earlier := [named[slip] for slip in _near_slips(part, values) if slip in named]:
+                message = f"This is done correctly, apart from the slip that is named in step {min(earlier)}."
+                verdict = Verdict(False, message, carried=True)
+        named = dict.fromkeys(verdict.slips, number) | named
+        verdicts[step], written[step] = verdict, Written(values, verdict.right)
+    return verdicts
 
 
 def check(part: Part, entered: Sequence[str]) -> Verdict | None:
@@ -29,10 +59,9 @@ def check(part: Part, entered: Sequence[str]) -> Verdict | None:
     except ValueError as error:
         return Verdict(False, str(error))
     if part.miss(values) <= 0:
-        is_close = distance(values, part.right) < MARGIN
-        detail = f", allowing for rounding. More exactly, {part.written(part.right, 3)}"
-        return Verdict(True, f"Right{'' if is_close else detail}.")
-    if slips := _matching_slips(part, values):
+        return _right(part, values)
+    if near := _near_slips(part, values):  # the nearest, and any that come to the same
+        slips = tuple(slip for slip, gap in near.items() if gap <= min(near.values()) + MARGIN)
         advice = " ".join(dict.fromkeys(slip.advice for slip in slips))
         return Verdict(False, f"It looks as if you {', or '.join(slip.deed for slip in slips)}. {advice}", slips)
     good = (part.low <= values) & (values <= part.high)
@@ -40,6 +69,17 @@ def check(part: Part, entered: Sequence[str]) -> Verdict | None:
         wrong = [box for box, is_good in zip(part.ask.boxes, good, strict=True) if not is_good]
         return Verdict(False, f"Partly right. Look again at {' and '.join(wrong)}.")
     return Verdict(False, "Not yet. Go through this step again.")
+
+
+def _right(part: Part, values: Vector) -> Verdict:
+    if distance(values, part.right) < MARGIN:
+        return Verdict(True, "Right.")
+    return Verdict(True, f"Right, allowing for rounding. More exactly, {part.written(part.right, 3)}.")
+
+
+def _gap(ways: Matrix, values: Vector) -> float:
+    """To the nearest row."""
+    return float(np.abs(ways - values).max(axis=1).min(initial=np.inf))
 
 
 def _read(part: Part, entered: Sequence[str]) -> Vector:
@@ -53,11 +93,14 @@ def _read(part: Part, entered: Sequence[str]) -> Vector:
         raise ValueError(f"{error} Write it like “3.62”, “3,62” or “7/2”.") from None
 
 
-def _matching_slips(part: Part, values: Vector) -> tuple[Slip, ...]:
-    """The nearest slip, and any that come to the same. One that rounding could explain is never named."""
+def _near_slips(part: Part, values: Vector) -> dict[Slip, float]:
+    """The slips that could lead here, and how far off each is. One that allowed rounding could explain is left out."""
     near = {}
     for slip, slipped in part.slips.items():
         size, gap = distance(slipped, part.right), distance(values, slipped)
         if part.miss(slipped) > 0 and gap <= min(SLIP_ROOM * (1 + size) + part.reach, size / 2):
             near[slip] = gap
-    return tuple(slip for slip, gap in near.items() if gap <= min(near.values()) + MARGIN)
+    for slip, ways in reversed(part.coarse.items()):  # each includes the ways of the next
+        if (gap := _gap(ways, values)) <= CARRY_ROOM:
+            return near | {slip: gap}
+    return near

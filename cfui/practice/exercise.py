@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import ClassVar
 
@@ -11,16 +11,19 @@ from numpy.random import RandomState
 from numpy.typing import ArrayLike
 
 from cfcore import Ratings
-from cfcore.arrays import Vector
+from cfcore.arrays import Matrix, Vector
 from cfui.markup import listing
 from cfui.numbers import short
 from cfui.practice.pencil import DECIMALS, Pencil
+from cfui.practice.roaming import Care, RoamingPencil, Written
 from cfui.practice.slips import Slip
 from cfui.state.lesson import Cell
 from cfui.worked.steps import Step, Table
 
-ROUNDING = f"Give {DECIMALS} decimals. You may round to {DECIMALS} decimals along the way."
 MARGIN = 0.009  # room for rounding the answer itself, short of a whole 0.01
+# A route is too coarse if it comes this near to a slip, or moves the last answer this far.
+SLIP_GAP = 0.0300003
+COARSE = 0.1000003
 
 Answers = Mapping[str, ArrayLike]  # for each step, by its key: one number or several
 
@@ -49,6 +52,13 @@ class Part:
     low: Vector
     high: Vector
     slips: dict[Slip, Vector]
+    coarse: dict[Slip, Matrix] = field(default_factory=dict)  # the answers by routes that the exercise warns against
+
+    def widened(self, ways: Matrix) -> "Part":
+        """With these answers accepted too."""
+        ways = np.vstack([self.right, ways])
+        low, high = np.minimum(self.low, ways.min(axis=0) - MARGIN), np.maximum(self.high, ways.max(axis=0) + MARGIN)
+        return replace(self, low=low, high=high)
 
     @property
     def reach(self) -> float:
@@ -75,6 +85,7 @@ class Exercise(ABC):
     term: ClassVar[str]  # in the glossary
     convention: ClassVar[str]
     needs: ClassVar[str]  # what a matrix must have for this topic
+    fragile: ClassVar[Slip | None] = None  # what it is to round the numbers that `by_hand` marks as fragile
     answers: Answers
 
     def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
@@ -112,7 +123,7 @@ class Exercise(ABC):
     def solution(self) -> list[Step]: ...
 
     def by_hand(self, pencil: Pencil) -> Answers:
-        """The steps in which rounding can build up, done again with rounding."""
+        """The steps that build on another or in which rounding can build up, done again with rounding."""
         return {}
 
     def is_tidy(self) -> bool:
@@ -124,23 +135,69 @@ class Exercise(ABC):
         with np.errstate(all="ignore"):  # a slip may divide by 0
             return self.slipped()
 
-    @cached_property
-    def parts(self) -> list[Part]:
-        with np.errstate(all="ignore"):  # and so may rounding
-            rounded = self.by_hand(Pencil())
-        return [self._part(ask, rounded.get(ask.key, self.answers[ask.key])) for ask in self.asks()]
+    def ways(self, pencil: Pencil) -> dict[str, Matrix]:
+        """For each step, a row for each way of rounding that leaves it defined."""
+        with np.errstate(all="ignore"):  # rounding may divide by 0 too
+            answers = {**self.answers, **self.by_hand(pencil)}
+        ways = {ask.key: np.atleast_2d(np.asarray(answers[ask.key], dtype=np.float64)) for ask in self.asks()}
+        return {step: rows[np.isfinite(rows).all(axis=1)] for step, rows in ways.items()}
 
-    def _part(self, ask: Ask, rounded: ArrayLike) -> Part:
-        right = _vector(self.answers[ask.key])
-        ways = np.vstack([right, _vector(rounded)])
-        ways = ways[np.isfinite(ways).all(axis=1)]
-        return Part(ask, right, ways.min(axis=0) - MARGIN, ways.max(axis=0) + MARGIN, self.slips_in(ask))
+    @cached_property
+    def direct_parts(self) -> list[Part]:
+        """The steps by the direct route alone. These decide whether a matrix makes an exercise."""
+        ways, rights = self.ways(Pencil()), [(ask, _vector(self.answers[ask.key])) for ask in self.asks()]
+        return [Part(ask, right, right, right, self.slips_in(ask)).widened(ways[ask.key]) for ask, right in rights]
+
+    @cached_property
+    def _allowance(self) -> tuple[Care, list[Part]]:
+        """The least care at which no route can be taken for a slip, and the steps with all those routes accepted."""
+        # Each degree of care, and what it is to take no more than that when more is needed.
+        degrees = [(Care(), self.fragile)] if self.fragile else []
+        degrees.append((Care(rounds_fragile=False), Slip.ROUNDED_EARLY))
+        parts = self.direct_parts
+        for care, slip in degrees:
+            ways = self.ways(RoamingPencil(care))
+            wider = [part.widened(ways[part.ask.key]) for part in parts]
+            if _stays_clear(parts, wider):
+                return care, wider
+            parts = [replace(part, coarse=part.coarse | {slip: _distinct(ways[part.ask.key])}) for part in parts]
+        ways = self.ways(RoamingPencil(care := Care(DECIMALS + 1, rounds_fragile=False)))
+        return care, [part.widened(ways[part.ask.key]) for part in parts]
+
+    @property
+    def parts(self) -> list[Part]:
+        return self._allowance[1]
+
+    def rounding(self) -> str:
+        """What may be rounded, to be read before the work begins."""
+        warnings = self.parts[-1].coarse
+        leave = [] if Slip.ROUNDED_EARLY in warnings else [f"You may round to {DECIMALS} decimals along the way."]
+        return " ".join([f"Give {DECIMALS} decimals.", *leave, *(slip.advice for slip in warnings)])
+
+    def going_on(self, written: Mapping[str, Written], step: str) -> Matrix:
+        """What a step comes to for someone who goes on correctly from these earlier answers."""
+        return self.ways(RoamingPencil(self._allowance[0], written))[step]
 
     def slips_in(self, ask: Ask) -> dict[Slip, Vector]:
         """The slips that change this step, and leave it defined."""
         right = _vector(self.answers[ask.key])
         slips = {slip: _vector(answers[ask.key]) for slip, answers in self.slips.items() if ask.key in answers}
         return {slip: values for slip, values in slips.items() if 1e-7 < distance(values, right) < np.inf}
+
+
+def _stays_clear(direct: list[Part], wider: list[Part]) -> bool:
+    return wider[-1].reach < max(COARSE, 1.5 * direct[-1].reach) and all(
+        wide.miss(values) > SLIP_GAP
+        for part, wide in zip(direct, wider, strict=True)
+        for values in part.slips.values()
+        if part.miss(values) > 2 * SLIP_GAP  # on the learner's own matrix, a slip may be too close to start with
+    )
+
+
+def _distinct(ways: Matrix) -> Matrix:
+    """A few rows in place of thousands, since exercises stay in memory."""
+    ways = ways.round(DECIMALS + 1)
+    return ways[np.unique(ways @ np.pi ** np.arange(ways.shape[1]), return_index=True)[1]]
 
 
 def distance(first: Vector, second: Vector) -> float:

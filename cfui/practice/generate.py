@@ -11,8 +11,8 @@ from cfui.practice.topics import TOPICS
 
 # These limits are just off the round numbers that small whole ratings lead to,
 # so that the last digit of a float never decides which matrix is kept.
-CLEAR_GAP = 0.0600003  # between a slip and the accepted range, and between two slips
-MAX_REACH = 0.0400003  # how far rounding may move a final answer
+CLEAR_GAP = 0.0600003  # between a slip and the direct route's range, and between two slips
+MAX_REACH = 0.0400003  # how far rounding on that route may move a final answer
 
 MAX_DRAWS = 5_000
 MAX_SIDE = 10  # of the learner's own matrix; a larger one is practiced in excerpts
@@ -40,10 +40,10 @@ def _tells_slips_apart(exercise: Exercise) -> bool:
         if slip not in changes[max(n for n, ask in enumerate(asks) if ask.key in answers)]:
             return False
     last_answers = [np.asarray(exercise.answers[asks[-1].key]), *changes[-1].values()]
-    return (  # `parts` follows the rounding, which takes longest, so it comes last
+    return (  # `direct_parts` follows the rounding, which takes longest, so it comes last
         all(distance(*pair) > CLEAR_GAP for pair in combinations(last_answers, 2))
-        and all(part.miss(values) > CLEAR_GAP for part in exercise.parts for values in part.slips.values())
-        and exercise.parts[-1].reach < MAX_REACH
+        and all(part.miss(values) > CLEAR_GAP for part in exercise.direct_parts for values in part.slips.values())
+        and exercise.direct_parts[-1].reach < MAX_REACH
     )
 
 
@@ -76,7 +76,7 @@ def _suitable(topic: str, ratings: Ratings, most: int) -> list[Exercise]:
             exercise = kind(ratings, cells[n], seeded(topic, ratings.fingerprint, *cells[n]))
         except Unsuitable:
             continue
-        if _survives_rounding(exercise.parts[-1]):
+        if _survives_rounding(exercise.direct_parts[-1]):
             found.append(exercise)
         if len(found) == most:
             break

@@ -1,11 +1,12 @@
 """What a calculation comes to on paper, where any intermediate value may be rounded and carried forward."""
 
+from collections.abc import Callable
 from itertools import cycle
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cfcore.arrays import Matrix
+from cfcore.arrays import Mask, Matrix
 
 DECIMALS = 2
 
@@ -20,7 +21,11 @@ _COINS = np.random.RandomState(0).random_sample((len(_WAYS), 61)) < 0.5
 
 
 class Pencil:
-    """Follows many ways of rounding at once. Each value that it returns has a row for each way."""
+    """Follows many ways of rounding at once, along the direct route. Each value that it returns has a row for each way.
+
+    It decides which matrices make an exercise. So a change to it, or to the order in which a topic calls it, changes
+    the worksheets that have been handed out. New routes go in as detours, which only a RoamingPencil takes.
+    """
 
     def __init__(self) -> None:
         self._choices, self._coins = cycle(_TURNS), cycle(range(_COINS.shape[1]))
@@ -37,4 +42,24 @@ class Pencil:
 
     def total(self, terms: ArrayLike) -> Matrix:
         """Write down the terms, and add them up."""
-        return self(terms).sum(axis=1, keepdims=True)
+        return self.maybe(self(terms).sum(axis=1, keepdims=True))
+
+    def detour(self, direct: Matrix, *others: Callable[[], Matrix]) -> Matrix:
+        """Other ordinary routes to the same numbers."""
+        return direct
+
+    def maybe(self, values: Matrix) -> Matrix:
+        """Numbers that the direct route has no need to write down."""
+        return self.detour(values, lambda: self(values))
+
+    def fragile(self, values: Matrix) -> Matrix:
+        """Write down the numbers that an exercise may ask not to round."""
+        return values
+
+    def answer(self, step: str, values: ArrayLike) -> Matrix:
+        """A step's answer, as later steps use it."""
+        return self.maybe(np.atleast_2d(np.asarray(values, dtype=np.float64)))
+
+    def chosen(self, step: str, marks: Mask) -> Mask:
+        """The same, for a step that picks names."""
+        return marks

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cfui import markup
 from cfui.markup import Html, tag
-from cfui.practice.exercise import ROUNDING, Exercise, Part
+from cfui.practice.exercise import Exercise, Part
 from cfui.practice.givens import BLANKS, tables_html
 from cfui.worked.steps import Step
 from cfui.worked.typesetting import STYLE, formula_html
@@ -23,7 +23,7 @@ class Sheet:
 
 def sheets_html(sheets: Sequence[Sheet]) -> str:
     """The seed phrase is left out, since it leads to the answers."""
-    note = f"{BLANKS.format('−1')} {ROUNDING} {NOT_AN_EXAM}."
+    note = f"{BLANKS.format('−1')} {NOT_AN_EXAM}."
     return _document("Worksheets", (_sheet(sheet, note, solved=False) for sheet in sheets))
 
 
@@ -52,7 +52,7 @@ def _exercise(exercise: Exercise, number: int, student: str, solved: bool) -> Ht
         "div",
         tag("h2", f"{number}. {exercise.title}", tag("small", student)),  # so that a loose page finds its owner
         tag("p", exercise.question()),
-        markup.caption(exercise.convention),
+        markup.caption(exercise.convention, " ", exercise.rounding()),
         tables_html(exercise.givens()),
         tag("ol", *map(_answer if solved else _blank, exercise.parts)),
         "" if solved else tag("div", css="room"),

@@ -36,6 +36,11 @@ class Slip(Enum):
     NO_DIVISION = "did not divide the sum", "Divide it by √|R|."
     NO_P = "left out pᵤ", "The items' pull is added to the user's own vector."
 
+    # Routes that some exercises cannot allow. Those give the advice beforehand.
+    ROUNDED_RECIPROCAL = "rounded 1/det", "Do not round 1/det, which is too small for that: divide by the determinant."
+    ROUNDED_SQUARE = "rounded w²", "Do not round w², which is too small for that: multiply each rating by w first."
+    ROUNDED_EARLY = "rounded to 2 decimals along the way", "Keep at least 3 decimals along the way."
+
     def __init__(self, deed: str, advice: str) -> None:
         self.deed, self.advice = deed, advice
 

@@ -1,11 +1,15 @@
 """μ, β_u, β_i and the baseline, which the prediction topics start from too."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.random import RandomState
 
 from cfcore import Baseline, Ratings
 from cfcore.arrays import Matrix
 from cfcore.baseline import BaselineExplanation
+from cfcore.model import Explanation
+from cfui.numbers import fixed
 from cfui.practice.exercise import Answers, Ask, Exercise, Unsuitable
 from cfui.practice.givens import ratings_table
 from cfui.practice.matrices import SCALE, stars, with_target
@@ -13,7 +17,7 @@ from cfui.practice.pencil import Pencil
 from cfui.practice.slips import Slip, misread
 from cfui.state.lesson import Cell
 from cfui.worked.solution import solution
-from cfui.worked.steps import Step, Table
+from cfui.worked.steps import BETA_I, BETA_U, MU, Step, Table, equation, num, summed
 
 UNCLIPPED = "Do not clip the result to the scale."
 BASELINE = Ask(
@@ -25,9 +29,21 @@ BASELINE = Ask(
 
 
 def baseline_by_hand(why: BaselineExplanation, pencil: Pencil) -> dict[str, Matrix]:
-    mean = pencil(why.terms["μ"])
-    biases = pencil(pencil([why.user.mean, why.item.mean]) - mean)
+    mean, means = pencil.answer("mean", pencil(why.terms["μ"])), pencil([why.user.mean, why.item.mean])
+    biases = pencil.answer("biases", pencil(means - pencil.detour(mean, lambda: np.array(why.terms["μ"]))))
     return {"mean": mean, "biases": biases, "baseline": pencil(mean + biases.sum(axis=1, keepdims=True))}
+
+
+def prediction_steps(why: Explanation, ratings: Ratings, names: tuple[str, str]) -> list[Step]:
+    """The lesson's solution, with a step for the baseline b, and with no clipping or closing aside."""
+    steps, terms = solution(why, ratings, names), [why.terms[term] for term in ("μ", "β_u", "β_i")]
+    formula = equation("b", f"{MU} + {BETA_U} + {BETA_I}", summed(terms), num(sum(terms)))
+    result = f"To two decimals, that is {fixed(why.prediction)}."
+    if "what" not in why.terms:
+        return [*steps[: len(terms)], Step("The baseline", result, formulas=[formula])]
+    last = [step.title for step in steps].index("The prediction")
+    steps = [*steps[:last], replace(steps[last], text=result)]
+    return [*steps[: len(terms)], Step("The baseline", formulas=[formula]), *steps[len(terms) :]]
 
 
 def misread_baselines(ratings: Ratings, cell: Cell) -> dict[Slip, BaselineExplanation]:
@@ -89,7 +105,7 @@ class Biases(Exercise):
         return baseline_by_hand(self.why, pencil)
 
     def solution(self) -> list[Step]:
-        return solution(self.why, self.ratings, self.names)
+        return prediction_steps(self.why, self.ratings, self.names)
 
 
 def _answers(why: BaselineExplanation) -> Answers:

@@ -14,11 +14,10 @@ from cfui.practice.givens import factors_table, ratings_table
 from cfui.practice.matrices import stars, with_target
 from cfui.practice.pencil import Pencil
 from cfui.practice.slips import Slip, filled, misread
-from cfui.practice.topics.biases import BASELINE, UNCLIPPED, Biases, baseline_by_hand, on_scale
+from cfui.practice.topics.biases import BASELINE, UNCLIPPED, Biases, baseline_by_hand, on_scale, prediction_steps
 from cfui.state.lesson import Cell
-from cfui.worked.factors import factor_steps
-from cfui.worked.solution import solution
-from cfui.worked.steps import Step, Table
+from cfui.worked.factors import P_U, Z_U
+from cfui.worked.steps import Step, Table, brief, columns_table, equation, fraction, vector
 
 FACTORS = 2
 TENTHS = np.array([n for n in range(-12, 19) if abs(n) > 2])  # easy to multiply, and none too small to matter
@@ -103,10 +102,11 @@ class FactorPrediction(FactorExercise):
     def by_hand(self, pencil: Pencil) -> Answers:
         assert self.why.baseline  # the biases are fixed
         baseline = baseline_by_hand(self.why.baseline, pencil)["baseline"]
-        return {"baseline": baseline, "prediction": baseline + pencil.total(self.why.products)}
+        what = pencil.answer("what", pencil.total(self.why.products))
+        return {"baseline": baseline, "prediction": pencil.answer("baseline", baseline) + what}
 
     def solution(self) -> list[Step]:
-        *biases, product, total = solution(self.why, self.ratings, self.names)
+        *biases, product, total = prediction_steps(self.why, self.ratings, self.names)
         return [*biases, replace(product, text=""), total]  # its text says that the factors were learned
 
 
@@ -162,10 +162,34 @@ class UserVector(FactorExercise):
 
     def by_hand(self, pencil: Pencil) -> Answers:
         vectors = self.Q[self.why.pulling_items]
-        root = pencil(np.sqrt(len(vectors)))
-        scale = pencil(1 / root)
+        root = pencil(np.sqrt(pencil.answer("size", len(vectors))))
+        scale, total = pencil(1 / root), pencil.answer("sum", vectors.sum(axis=0))
         one_by_one = np.hstack([pencil.total(factor * scale) for factor in vectors.T])
-        return {"z": self.why.p + pencil.either(one_by_one, vectors.sum(axis=0) * scale)}
+        pull = pencil.detour(
+            pencil.either(one_by_one, total * scale),
+            lambda: total / root,
+            lambda: np.hstack([pencil.total(factor / root) for factor in vectors.T]),
+        )
+        return {"z": self.why.p + pull}
 
     def solution(self) -> list[Step]:
-        return factor_steps(self.why, self.ratings, self.names)[:1]
+        why, vectors = self.why, self.Q[self.why.pulling_items]
+        size, total, symbol = len(vectors), vectors.sum(axis=0), r"\sum_{j \in R} q_j"
+        columns = {"Item in R": [self.ratings.items[item] for item in why.pulling_items]}
+        columns |= {f"Factor {k + 1}": [brief(value) for value in factor] for k, factor in enumerate(vectors.T)}
+        z = equation(
+            Z_U,
+            f"{P_U} + " + fraction(symbol, r"\sqrt{|R|}"),
+            f"{vector(why.p)} + " + fraction(vector(total), rf"\sqrt{{{size}}}"),
+            f"{vector(why.p)} + {vector(why.pulls.sum(axis=0))}",
+            vector(why.z),
+        )
+        return [
+            Step(
+                "Add up the vectors of R",
+                "R holds what {} rated, other than {}.".format(*self.names),
+                columns_table(dict(columns), [brief(value) for value in total]),
+                [equation("|R|", str(size)), equation(symbol, vector(total))],
+            ),
+            Step("The user vector", formulas=[z]),
+        ]

@@ -16,10 +16,16 @@ from cfui.practice.givens import ratings_table
 from cfui.practice.matrices import named, tastes, with_target
 from cfui.practice.pencil import Pencil
 from cfui.practice.slips import Slip
-from cfui.practice.topics.biases import BASELINE, UNCLIPPED, baseline_by_hand, misread_baselines, on_scale
+from cfui.practice.topics.biases import (
+    BASELINE,
+    UNCLIPPED,
+    baseline_by_hand,
+    misread_baselines,
+    on_scale,
+    prediction_steps,
+)
 from cfui.state.lesson import Cell
 from cfui.worked.neighbors import BY, neighbor_steps, status_text
-from cfui.worked.solution import solution
 from cfui.worked.steps import DECIMALS, Step, Table, columns_table
 
 # Just off round numbers, like the limits in generate.py.
@@ -112,6 +118,10 @@ class PeerGroup(NeighborExercise):
             Slip.MINUS_ONE_VOTE: {"peers": self.answers["nearest"]},
         }
 
+    def by_hand(self, pencil: Pencil) -> Answers:
+        nearest = pencil.chosen("nearest", _chosen(self.why, self.found.nearest))
+        return {"peers": nearest & _chosen(self.why, ~np.isnan(self.found.rating))}
+
     def solution(self) -> list[Step]:
         columns = {
             "User": self.found.names,
@@ -171,7 +181,7 @@ class UserBased(NeighborExercise):
         return {
             **{slip: {"baseline": b.prediction} for slip, b in misread_baselines(self.ratings, self.cell).items()},
             Slip.MINUS_ONE_VOTE: {**blank_votes(-1), "peers": self.answers["nearest"]},
-            Slip.ZERO_VOTE: blank_votes(0),
+            Slip.ZERO_VOTE: {**blank_votes(0), "peers": self.answers["nearest"]},
             Slip.RATERS_FIRST: _answers(self.explain(peers="raters")),
             Slip.NO_ABSOLUTE: with_what(why.weighted_sum / found.similarity[found.peer].sum()),
             Slip.NO_MEAN: {"prediction": why.terms["what"]},
@@ -180,17 +190,25 @@ class UserBased(NeighborExercise):
 
     def by_hand(self, pencil: Pencil) -> Answers:
         found, baseline = self.found, baseline_by_hand(self.why.baseline, pencil)["baseline"]
-        similarity = pencil([float(f"{value + 1e-11:.{DECIMALS}f}") for value in found.similarity[found.peer]])
-        deviation = found.rating[found.peer] - pencil(found.reference[found.peer])
-        size = np.abs(similarity).sum(axis=1, keepdims=True)
+        peer = pencil.chosen("peers", _chosen(self.why, found.peer))[found.positions.argsort().argsort()]
+        means = (self.ratings.user_means if self.by == "user" else self.ratings.item_means)[found.positions]
+        printed = np.array([[float(f"{value + 1e-11:.{DECIMALS}f}") for value in found.similarity[peer]]])
+        similarity = pencil(printed)
+        deviation = pencil.maybe(found.rating[peer] - pencil(means[peer]))
+        size = pencil.detour(np.abs(similarity).sum(axis=1, keepdims=True), lambda: pencil.total(np.abs(printed)))
         weights = pencil(similarity / size)
-        what = pencil.either(pencil.total(similarity * deviation) / size, pencil.total(weights * deviation))
-        return {"baseline": baseline, "what": what, "prediction": baseline + pencil(what)}
+        what = pencil.detour(
+            pencil.either(pencil.total(similarity * deviation) / size, pencil.total(weights * deviation)),
+            lambda: pencil.total(similarity * deviation) / size,
+            lambda: pencil.total(pencil(similarity * deviation) / size),
+        )
+        prediction = pencil.answer("baseline", baseline) + pencil.answer("what", pencil(what))
+        return {"baseline": baseline, "what": what, "prediction": prediction}
 
     def solution(self) -> list[Step]:
-        """The lesson's solution, less its pointers to other pages and its closing aside."""
+        """The lesson's solution, less its pointers to other pages."""
         choosing = neighbor_steps(self.why)[0]
-        steps = solution(self.why, self.ratings, self.names)[:-1]
+        steps = prediction_steps(self.why, self.ratings, self.names)
         return [replace(step, text=self.peers_text()) if step == choosing else step for step in steps]
 
 

@@ -73,25 +73,42 @@ class PairExercise(Exercise):
 
     def by_hand(self, pencil: Pencil) -> Answers:
         rows, shared = self.ratings.to_matrix()[list(self.cell)], self.pair.shared
-        if self.similarity.importance:
-            weights = pencil(np.log(pencil(len(self.ratings.users) / np.maximum(self.ratings.item_counts, 1))))
-        else:
-            weights = np.ones((1, rows.shape[1]))
-        centers = self.pair.own.centers[0], self.pair.other.centers[0]
-        means = pencil(centers)
+        weights = self.weights_by_hand(pencil)
+        means = pencil.answer("means", pencil([self.pair.own.centers[0], self.pair.other.centers[0]]))
         x, y = (np.nan_to_num(row * weights - means[:, [n]]) for n, row in enumerate(rows))
         x, y = np.hsplit(pencil(np.hstack([x, y])), 2)
-        dot = pencil.total((x * y)[:, shared])
         over = slice(None) if self.similarity.norms_over_all else shared
-        norms = pencil(np.sqrt(np.hstack([pencil.total(z[:, over] ** 2) for z in (x, y)])))
-        quotient: Matrix = pencil(dot / pencil(norms.prod(axis=1, keepdims=True)))
+        products, squares = x * y, [x**2, y**2]
+        if self.similarity.importance:  # or square w once, and multiply the plain ratings by that
+            (a, b), squared = np.nan_to_num(rows), pencil.fragile(weights**2)
+            terms = pencil.detour(
+                np.hstack([products, *squares]), lambda: np.hstack([squared * a * b, squared * a * a, squared * b * b])
+            )
+            products, *squares = np.hsplit(terms, 3)
+        dot = pencil.answer("dot", pencil.total(products[:, shared]))
+        sums = np.hstack([pencil.total(each[:, over]) for each in squares])
+        norms = pencil.answer("norms", pencil(np.sqrt(sums)))
+        first, second = np.hsplit(norms, 2)
+        quotient = pencil.detour(
+            pencil(dot / pencil(first * second)),
+            lambda: dot / pencil(np.sqrt(pencil(sums.prod(axis=1, keepdims=True)))),
+            lambda: pencil(dot / first) / second,
+            lambda: pencil(dot / second) / first,
+            lambda: pencil.total((pencil(x / first) * pencil(y / second))[:, shared]),  # unit vectors first
+        )
         return {
             "weight": weights[:, shared[[self.pair.importance.argmax()]]],
             "dot": dot,
             "norms": norms,
             "quotient": quotient,
-            "similarity": quotient * pencil(self.pair.factor),
+            "similarity": self.discount_by_hand(pencil, quotient),
         }
+
+    def weights_by_hand(self, pencil: Pencil) -> Matrix:
+        return np.ones((1, len(self.ratings.items)))
+
+    def discount_by_hand(self, pencil: Pencil, quotient: Matrix) -> Matrix:
+        return quotient
 
     def solution(self) -> list[Step]:
         return pair_steps(KNN(similarity=self.similarity), self.pair)
@@ -172,6 +189,15 @@ class Significance(Pearson):
             Ask("similarity", "After the discount", ("sim′",), "Multiply by min(|S|, β), and divide by β."),
         ]
 
+    def discount_by_hand(self, pencil: Pencil, quotient: Matrix) -> Matrix:
+        beta, quotient = float(self.similarity.significance or 0), pencil.answer("quotient", quotient)
+        overlap = np.minimum(pencil.answer("overlap", len(self.pair.shared)), beta)
+        return pencil.detour(
+            quotient * pencil(overlap / beta),
+            lambda: pencil(quotient * overlap) / beta,
+            lambda: pencil(quotient / beta) * overlap,
+        )
+
     def slipped(self) -> dict[Slip, Answers]:
         slips = super().slipped()
         del slips[Slip.WHOLE_NORMS]  # the discount leaves too little of its difference to tell it apart
@@ -211,6 +237,7 @@ class Importance(PairExercise):
         f"{COSINE_RULE}"
     )
     needs = "two users who share at least two items, one of which somebody has not rated"
+    fragile = Slip.ROUNDED_SQUARE
 
     def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
         super().__init__(ratings, cell, random)
@@ -239,6 +266,17 @@ class Importance(PairExercise):
             _norms("over all of that user's weighted ratings, shared or not."),
             QUOTIENT,
         ]
+
+    def weights_by_hand(self, pencil: Pencil) -> Matrix:
+        users, counts = len(self.ratings.users), np.maximum(self.ratings.item_counts, 1)
+        weights = pencil(np.log(pencil(users / counts)))
+        weights = pencil.detour(
+            weights, lambda: np.where(counts < users, pencil(np.log(users)) - pencil(np.log(counts)), 0)
+        )
+        rarest = self.pair.shared[self.pair.importance.argmax()]
+        asked = pencil.answer("weight", weights[:, [rarest]])
+        alone = np.where(np.arange(len(counts)) == rarest, asked, weights)
+        return pencil.detour(alone, lambda: np.where(counts == counts[rarest], asked, weights))
 
     def slipped(self) -> dict[Slip, Answers]:
         def weighed(ratings: Ratings, scale: float) -> Answers:

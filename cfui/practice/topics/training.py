@@ -8,6 +8,7 @@ from numpy.random import RandomState
 
 from cfcore import MF, Ratings
 from cfcore.als import ALS, Solve
+from cfcore.arrays import Matrix, Vector
 from cfcore.factors import starting_factors
 from cfcore.sgd import SGD, Update
 from cfui.numbers import exact
@@ -18,7 +19,7 @@ from cfui.practice.pencil import Pencil
 from cfui.practice.slips import Slip, misread
 from cfui.practice.topics.factors import FACTORS, FactorExercise, two
 from cfui.state.lesson import Cell
-from cfui.worked.steps import Step, Table
+from cfui.worked.steps import Step, Table, equation, matrix, num, operand
 from cfui.worked.updates import solve_steps, update_steps
 
 
@@ -99,12 +100,18 @@ class SGDUpdate(TrainingExercise):
 
     def by_hand(self, pencil: Pencil) -> Answers:
         update, rate = self.update, self.spec.learning_rate
-        p, q, error = update.before.P[0], update.before.Q[0], pencil(update.error)
+        p, q, error = update.before.P[0], update.before.Q[0], pencil.answer("error", pencil(update.error))
 
-        def nudged(own: Any, other: Any, share: float) -> Any:
+        def nudged(own: Vector, other: Vector, share: float) -> Matrix:
             pull, reg = pencil(error * other), pencil(self.spec.reg * share)
-            return own + pencil.either(
-                rate * (pull - pencil(reg * own)), pencil(rate * pull) - pencil(rate * reg * own)
+            reg = pencil.detour(reg, lambda: self.spec.reg * pencil(share))
+            change = pencil.either(rate * (pull - pencil(reg * own)), pencil(rate * pull) - pencil(rate * reg * own))
+            return own + pencil.detour(
+                change,
+                lambda: rate * (pull - self.spec.reg * pencil(own * share)),
+                lambda: (
+                    pencil(pencil(rate * error) * other) - pencil(pencil(rate * reg) * own)
+                ),  # η multiplied in first
             )
 
         return {"p": nudged(p, q, update.user_share), "q": nudged(q, p, update.item_share)}
@@ -121,6 +128,7 @@ class ALSSolve(TrainingExercise):
     title = "One ALS solve"
     term = "ALS"
     convention = "There are no biases. p = (QᵀQ + λI)⁻¹ Qᵀr, where Q and r hold only the items that the user rated."
+    fragile = Slip.ROUNDED_RECIPROCAL
 
     def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
         super().__init__(ratings, cell, random)
@@ -173,16 +181,49 @@ class ALSSolve(TrainingExercise):
         }
 
     def by_hand(self, pencil: Pencil) -> Answers:
-        (a, b), (_, d) = self.solve.gram
+        a, b, d = np.hsplit(pencil.answer("gram", self.answers["gram"]), 3)
         moment = np.hstack([pencil.total(factor * self.solve.targets) for factor in self.solve.fixed.T])
-        determinant = pencil(a * d) - pencil(b * b)
-        inverse = pencil(np.array([d, -b, -b, a]) / determinant)
-        return {"moment": moment, "p": np.hstack([pencil.total(row * moment) for row in np.hsplit(inverse, 2)])}
+        c = pencil.answer("moment", moment)
+        determinant = pencil.maybe(pencil(a * d) - pencil(b * b))
+        adjugate = np.hstack([d, -b, -b, a])
+
+        def times_c(entries: Matrix) -> Matrix:
+            return np.hstack([pencil.total(row * c) for row in np.hsplit(entries, 2)])
+
+        def eliminating(a: Matrix, d: Matrix, c1: Matrix, c2: Matrix) -> Matrix:
+            """Take p₁ out of the second equation, solve that for p₂, and put p₂ back into the first."""
+            ratio, alone = pencil(b / a), pencil(c1 / a)
+            p2 = pencil.detour(
+                (c2 - pencil(pencil.either(ratio * c1, b * alone))) / (d - pencil(ratio * b)),
+                lambda: (pencil(a * c2) - pencil(b * c1)) / determinant,
+            )
+            p2 = pencil(p2)
+            return np.hstack([pencil.either((c1 - pencil(b * p2)) / a, alone - pencil(ratio * p2)), p2])
+
+        p = pencil.detour(
+            times_c(pencil(adjugate / determinant)),
+            lambda: times_c(adjugate) / determinant,
+            lambda: times_c(adjugate) * pencil.fragile(1 / determinant),
+            lambda: times_c(pencil(adjugate * pencil.fragile(1 / determinant))),
+            lambda: eliminating(a, d, c[:, :1], c[:, 1:]),
+            lambda: eliminating(d, a, c[:, 1:], c[:, :1])[:, ::-1],
+        )
+        return {"moment": moment, "p": p}
 
     def solution(self) -> list[Step]:
         gather, system, solving, _ = solve_steps(self.solve, self.spec, self.moved)
-        formula = solving.formulas[0].partition(r",\quad")[0]  # the rest is the earlier p, which is not given here
-        return [gather, system, replace(solving, text=self.asks()[-1].hint, formulas=[formula])]
+        gram, ((a, b), (_, d)) = self.solve.gram, self.solve.gram
+        equations = [
+            equation("A", r"Q^\top Q + \lambda I", matrix(gram)),
+            equation("c", r"Q^\top r", matrix(self.solve.moment[:, None])),
+        ]
+        determinant = equation("d", rf"{num(a)} \cdot {num(d)} - {operand(b)}^2", num(a * d - b * b))
+        result = solving.formulas[0].partition(r",\quad")[0]  # the rest is the earlier p, which is not given here
+        return [
+            gather,
+            replace(system, formulas=equations),
+            replace(solving, text=self.asks()[-1].hint, formulas=[determinant, result]),
+        ]
 
 
 def _solved(solve: Solve) -> Answers:

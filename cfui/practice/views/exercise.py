@@ -1,8 +1,6 @@
 """The open exercise: its question, a line for each step, the hints and the worked solution."""
 
-from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import Any
 
 import streamlit as st
 
@@ -10,39 +8,40 @@ from cfcore import Ratings
 from cfui import controls, markup
 from cfui.glossary import tooltip
 from cfui.page_state import calling, setting
+from cfui.practice.attempt import MAX_TEXT, is_solved
 from cfui.practice.checking import Verdict
-from cfui.practice.exercise import ROUNDING, Ask, Exercise, Unsuitable
+from cfui.practice.desk import MAX_NUMBER, SOURCES, Desk
+from cfui.practice.exercise import Ask, Exercise, Unsuitable
 from cfui.practice.generate import from_ratings, generated
 from cfui.practice.givens import BLANKS, blank_mark, tables_html
-from cfui.practice.progress import HELPED, MAX_NUMBER, MAX_TEXT, SOLVED, SOURCES, Attempt, Progress
+from cfui.practice.progress import HELPED, SOLVED
 from cfui.practice.topics import TOPICS
+from cfui.practice.views.state import Practice
 from cfui.state.session import Session
 from cfui.views import answer
 
 
-def show(session: Session, progress: Progress) -> None:
-    choosers = controls.row("practice_choosers")
+def show(session: Session, practice: Practice) -> None:
+    desk, choosers = practice.desk, controls.row("practice_choosers")
     with choosers:
-        _choosers(session, progress)
-    ratings = session.lesson.ratings if progress.source == "current" else None
+        _choosers(session, desk)
+    ratings = session.lesson.ratings if desk.source == "current" else None
     try:
-        exercise = _exercise(progress.topic, progress.number, ratings)
+        exercise = _exercise(desk.topic, desk.number, ratings)
     except Unsuitable as reason:
         st.html(markup.notice(reason, f" Choose another topic, or “{SOURCES['drawn']}”."))
         return
-    progress.open(exercise)
-    progress.record(exercise)
-    tally = progress.tally(progress.topic)
+    name, tally = desk.identify(exercise), practice.record.tally(desk.topic)
     choosers.html(markup.caption(f"Solved in this topic: {tally[SOLVED] + tally[HELPED]}"), width="content")
 
     problem, work = st.columns(2, gap="medium")
     problem.html(_problem(exercise))
-    with work, st.form("practice_steps"):
-        verdicts = progress.verdicts(exercise)
+    verdicts = desk.attempt(name).verdicts(exercise)
+    with work, st.container(key="practice_steps", border=True):
         for number, part in enumerate(exercise.parts, 1):
-            _step(session, progress.attempt, number, part.ask, verdicts[part.ask.key])
-        _buttons(session, progress, exercise)
-    if progress.attempt.solution:
+            _step(session, desk, name, number, part.ask, verdicts[part.ask.key])
+        _buttons(session, practice, exercise, verdicts)
+    if desk.attempt(name).solution:
         answer.steps(exercise.solution())
 
 
@@ -51,23 +50,25 @@ def _exercise(topic: str, number: int, ratings: Ratings | None) -> Exercise:
     return generated(topic, number) if ratings is None else from_ratings(topic, ratings, number)
 
 
-def _choosers(session: Session, progress: Progress) -> None:
+def _choosers(session: Session, desk: Desk) -> None:
     controls.choose(
         session,
         st.selectbox,
         "Topic",
         "practice_topic",
         {topic: kind.title for topic, kind in TOPICS.items()},
-        progress.topic,
-        setting(progress, "topic"),
-        help=tooltip(TOPICS[progress.topic].term),
+        desk.topic,
+        setting(desk, "topic"),
+        help=tooltip(TOPICS[desk.topic].term),
         filter_mode=None,
         width=220,
     )
-    number = controls.bound(session, "practice_number", progress.number, calling(progress.go_to))
+    # Each topic has its own box, or a browser could hand a restarted server one topic's number for another's.
+    go_to = calling(partial(desk.go_to, desk.topic))
+    number = controls.bound(session, f"practice_number_{desk.topic}", desk.number, go_to)
     st.number_input("Exercise", 1, MAX_NUMBER, **number, width=125)
-    source = setting(progress, "source")
-    controls.choose(session, st.radio, "Ratings", "practice_source", SOURCES, progress.source, source, horizontal=True)
+    source = setting(desk, "source")
+    controls.choose(session, st.radio, "Ratings", "practice_source", SOURCES, desk.source, source, horizontal=True)
 
 
 def _problem(exercise: Exercise) -> markup.Html:
@@ -76,59 +77,66 @@ def _problem(exercise: Exercise) -> markup.Html:
         markup.notice(exercise.remark) if exercise.remark else "",
         tables_html(exercise.givens()),
         markup.caption(markup.tag("b", "Lecture convention. "), exercise.convention),
-        markup.caption(BLANKS.format(blank_mark(exercise.ratings)), " ", ROUNDING),
+        markup.caption(BLANKS.format(blank_mark(exercise.ratings)), " ", exercise.rounding()),
     )
 
 
-def _step(session: Session, attempt: Attempt, number: int, ask: Ask, verdict: Verdict | None) -> None:
+def _step(session: Session, desk: Desk, name: str, number: int, ask: Ask, verdict: Verdict | None) -> None:
     with controls.row(gap="xsmall"):
         st.html(markup.tag("p", markup.tag("b", f"{number}. "), ask.prompt), width=250)
-        (_choices if ask.choices else _boxes)(session, attempt, ask)
+        (_choices if ask.choices else _boxes)(session, desk, name, ask)
         if verdict and verdict.right:
             style = "color:var(--cf-what);font-weight:600"
             st.html(markup.tag("p", f"✓ {verdict.message}", role="status", style=style), width="content")
     with st.container():  # always there, so that the next box keeps its place and its focus
         if verdict and not verdict.right:
-            st.html(markup.notice(verdict.message, kind="problem"))
-        if ask.key in attempt.hints and not (verdict and verdict.right):
+            st.html(markup.notice(verdict.message, kind="info" if verdict.carried else "problem"))
+        if ask.key in desk.attempt(name).hints and not (verdict and verdict.right):
             st.html(markup.notice(markup.tag("b", "Hint. "), ask.hint))
 
 
-def _buttons(session: Session, progress: Progress, exercise: Exercise) -> None:
-    """Each of them submits the form, so that nothing typed is lost. Enter presses the first."""
-    is_solved = not progress.unsolved(exercise)
+def _buttons(session: Session, practice: Practice, exercise: Exercise, verdicts: dict[str, Verdict | None]) -> None:
+    """Enter in a box presses Check: see browser/practice.js."""
+    desk, topic, name, solved = (
+        practice.desk,
+        practice.desk.topic,
+        practice.desk.identify(exercise),
+        is_solved(verdicts),
+    )
 
-    def button(label: str, key: str, act: Callable[[], None], **look: Any) -> None:
-        st.form_submit_button(label, key=key, on_click=session.actions.append, args=(act,), **look)
+    def check(wants_help: bool = False) -> None:
+        if outcome := desk.attempt(name).check(exercise, wants_help):
+            practice.record.advance(topic, name, outcome)
 
     with controls.row():
-        st.form_submit_button("Check", type="secondary" if is_solved else "primary", key="practice_check")
-        label = "Hint" if progress.next_hint(exercise) else "Worked solution"
-        button(label, "practice_help", partial(progress.help, exercise))
-        onward = partial(progress.go_to, progress.number + 1)
-        button("Next exercise", "practice_next", onward, type="primary" if is_solved else "secondary")
-    if is_solved:
+        controls.action(session, "Check", check, key="practice_check", type="secondary" if solved else "primary")
+        label = "Hint" if desk.attempt(name).next_hint(verdicts) else "Worked solution"
+        controls.action(session, label, partial(check, wants_help=True), key="practice_help")
+        onward = partial(desk.go_to, topic, desk.number + 1)
+        controls.action(
+            session, "Next exercise", onward, key="practice_next", type="primary" if solved else "secondary"
+        )
+    if solved:
         st.html(markup.notice(markup.tag("b", "Solved."), " Every step is right.", kind="good"))
-    if progress.attempt.solution:
+    if desk.attempt(name).solution:
         st.html(markup.caption("The worked solution is below."))
 
 
-def _boxes(session: Session, attempt: Attempt, ask: Ask) -> None:
-    texts = attempt.entered.get(ask.key, [])
-    texts = texts if len(texts) == len(ask.boxes) else [""] * len(ask.boxes)
+def _boxes(session: Session, desk: Desk, name: str, ask: Ask) -> None:
+    def texts() -> list[str]:
+        entered = desk.attempt(name).entered.get(ask.key, [])
+        return entered if len(entered) == len(ask.boxes) else [""] * len(ask.boxes)
 
     def write(position: int, text: str) -> None:
-        texts[position] = text
-        attempt.entered[ask.key] = texts
+        desk.attempt(name).entered[ask.key] = [text if n == position else old for n, old in enumerate(texts())]
 
-    for n, box in enumerate(ask.boxes):
-        name = f"practice_{attempt.exercise}_{ask.key}_{n}"
-        shown = controls.bound(session, name, texts[n][:MAX_TEXT], calling(partial(write, n)))
-        st.text_input(markup.plain_label(box), **shown, max_chars=MAX_TEXT, autocomplete="off", width=88)
+    for n, (box, text) in enumerate(zip(ask.boxes, texts(), strict=True)):
+        shown = controls.bound(session, f"practice_{name}_{ask.key}_{n}", text[:MAX_TEXT], calling(partial(write, n)))
+        st.text_input(markup.plain_label(box), **shown, live=True, max_chars=MAX_TEXT, autocomplete="off", width=88)
 
 
-def _choices(session: Session, attempt: Attempt, ask: Ask) -> None:
-    chosen = [name for name in attempt.entered.get(ask.key, []) if name in ask.choices]
-    write = calling(partial(attempt.entered.__setitem__, ask.key))
-    shown = controls.bound(session, f"practice_{attempt.exercise}_{ask.key}", chosen, write, "default")
+def _choices(session: Session, desk: Desk, name: str, ask: Ask) -> None:
+    chosen = [each for each in desk.attempt(name).entered.get(ask.key, []) if each in ask.choices]
+    write = calling(lambda names: desk.attempt(name).entered.update({ask.key: names}))
+    shown = controls.bound(session, f"practice_{name}_{ask.key}", chosen, write, "default")
     st.multiselect(ask.boxes[0], ask.choices, **shown, placeholder="Choose names", select_all=False, width=272)

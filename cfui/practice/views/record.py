@@ -3,15 +3,16 @@
 import streamlit as st
 
 from cfui import controls, markup
-from cfui.practice.progress import HELPED, HINTED, SHOWN, SOLVED, TRIED, Progress
+from cfui.practice.progress import HELPED, HINTED, SHOWN, SOLVED, TRIED
 from cfui.practice.topics import TOPICS
+from cfui.practice.views.state import Practice
 from cfui.state.session import Session
 
 COLUMNS = {"Solved alone": [SOLVED], "Solved with hints": [HELPED], "Solution read": [SHOWN], "Begun": [TRIED, HINTED]}
 
 
-def show(session: Session, progress: Progress) -> None:
-    tallies = {kind.title: progress.tally(topic) for topic, kind in TOPICS.items()}
+def show(session: Session, practice: Practice) -> None:
+    tallies = {kind.title: practice.record.tally(topic) for topic, kind in TOPICS.items()}
     solved = [bool(tally[SOLVED] + tally[HELPED]) for tally in tallies.values()]
     rows = [
         [title, *(sum(tally[outcome] for outcome in outcomes) or "–" for outcomes in COLUMNS.values())]
@@ -25,5 +26,6 @@ def show(session: Session, progress: Progress) -> None:
             markup.caption("Each exercise counts once. This browser keeps your progress; links do not carry it."),
         )
     )
-    with st.popover("Clear my progress", disabled=not progress.outcomes):
-        controls.action(session, "Yes, clear all topics", progress.clear, key="practice_clear")
+    with st.popover("Clear my progress", disabled=not practice.record.outcomes):
+        st.html(markup.caption("This also empties the answers that you typed in this tab."))
+        controls.action(session, "Yes, clear all topics", practice.clear, key="practice_clear")

@@ -1,50 +1,47 @@
 """What the Practice page remembers: across page switches in the session, and across a refresh in the browser."""
 
-import json
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field
 
 import streamlit as st
 
 from cfui.browser import storage
-from cfui.practice.progress import Attempt, Progress, from_text
+from cfui.browser.components import mount
+from cfui.page_state import state_of
+from cfui.practice.desk import Desk, Order
+from cfui.practice.progress import Record, furthest
 from cfui.practice.worksheets import Worksheets
-from cfui.state.keeping import Document
 from cfui.state.session import Session
 
-NAME = "practice"  # in the session's state, and in the browser's storage
-
-
-@dataclass
-class Order:
-    """The worksheet form. It may hold students' names, so it is not kept in the browser."""
-
-    topics: list[str] = field(default_factory=lambda: ["biases", "pearson", "user"])
-    names: str = ""
-    count: int = 30
-    phrase: str = "Week 1"
-    made: Worksheets | None = None
-    problem: str = ""
+RECORD, DESK = "practice", "practice_desk"  # in the browser's storage
 
 
 @dataclass
 class Practice:
-    progress: Progress = field(default_factory=Progress)
-    order: Order = field(default_factory=Order)
+    record: Record = field(default_factory=Record)
+    desk: Desk = field(default_factory=Desk)
+    ordered: Order | None = None  # the worksheet form when its button was last pressed
+    made: tuple[Order, Worksheets | str] | None = None  # a form, and its worksheets or why there are none
 
-    def to_document(self) -> Document:
-        attempt = self.progress.attempt
-        untouched = attempt == Attempt(attempt.exercise)  # it must not win over the work that the browser kept
-        return asdict(replace(self.progress, attempt=Attempt()) if untouched else self.progress)
-
-    def take_up(self, document: Document) -> None:
-        self.progress = from_text(json.dumps(document))
+    def clear(self) -> None:
+        self.record.outcomes, self.desk.attempts = {}, {}
 
 
 def restored(session: Session) -> Practice:
-    practice: Practice = st.session_state.setdefault(NAME, Practice())
-    storage.restore(session, NAME, practice, shared=False)
+    practice = state_of("practice", Practice)
+    record, desk = practice.record, practice.desk
+    has_record = storage.restore(session, RECORD, record, settle=furthest)
+    has_desk = storage.restore(session, DESK, desk, shared=False)
+    if not (has_record and has_desk):  # what is drawn until then is not the visitor's work, so it stays out of reach
+        st.html("<style>[class*=st-key-tab_]{visibility:hidden}</style>")
+    elif record.left_open:
+        if not session.keepers[DESK].heard:
+            desk.take_up(record.left_open)
+        record.left_open = {}
     return practice
 
 
-def keep(session: Session, practice: Practice) -> None:
-    storage.keep(session, NAME)
+def keep(session: Session) -> None:
+    with st.container(key="practice_machinery", gap=None):
+        storage.keep(session, DESK)
+        storage.keep(session, RECORD)
+        mount("practice", "practice_keys", {})

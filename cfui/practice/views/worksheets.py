@@ -1,62 +1,74 @@
 """The teacher's form for worksheets, and the three downloads."""
 
+from dataclasses import replace
+from typing import Any
+
 import streamlit as st
 
 from cfui import controls, markup
+from cfui.page_state import calling
+from cfui.practice.desk import Desk, Order
 from cfui.practice.printing import NOT_AN_EXAM
 from cfui.practice.topics import TOPICS
-from cfui.practice.views.state import Order
+from cfui.practice.views.state import Practice
 from cfui.practice.worksheets import MAX_LENGTH, MAX_STUDENTS, Worksheets, make_worksheets
+from cfui.state.session import Session
 
 
-def show(order: Order) -> None:
+def show(session: Session, practice: Practice) -> None:
+    def place_order() -> None:
+        practice.ordered = practice.desk.order
+
     form, result = st.columns([3, 2], gap="medium")
-    with form, st.form("worksheet_order"):
-        _fields(order)
-        submitted = st.form_submit_button("Make the worksheets", type="primary", key="worksheet_make")
+    with form, st.container(key="worksheet_order", border=True):
+        _fields(session, practice.desk)
+        controls.action(session, "Make the worksheets", place_order, type="primary", key="worksheet_make")
     with result:
         st.html(markup.notice(f"{NOT_AN_EXAM}: anyone who knows or guesses the seed phrase can make the answer key."))
-        if submitted:
+        order = practice.desk.order
+        if order != practice.ordered:  # whatever was made is not what the form says
+            return
+        if practice.made is None or practice.made[0] != order:
             with st.spinner("Drawing each student's numbers…"):
-                _make(order)
-        if order.problem:
-            st.html(markup.notice(order.problem, kind="problem"))
-        if order.made:
-            _downloads(order.made)
+                practice.made = order, _make(order)
+        if isinstance(made := practice.made[1], str):
+            st.html(markup.notice(made, kind="problem"))
+        else:
+            _downloads(made)
 
 
-def _fields(order: Order) -> None:
-    """Only the visitor changes these, so each just starts from what it last held."""
+def _fields(session: Session, desk: Desk) -> None:
+    def change(**fields: Any) -> None:
+        desk.order = replace(desk.order, **fields)
+
+    def bound(name: str) -> dict[str, Any]:
+        write = calling(lambda value: change(**{name: value}))
+        return controls.bound(session, f"worksheet_{name}", getattr(desk.order, name), write)
+
     titles = {topic: kind.title for topic, kind in TOPICS.items()}
-    order.topics = st.pills(
-        "Topics",
-        list(titles),
-        default=order.topics,
-        format_func=titles.__getitem__,
-        selection_mode="multi",
-        key="worksheet_topics",
-    )
-    order.names = st.text_area("Class list, one name on each line", order.names, key="worksheet_names", height=140)
+    write = calling(lambda topics: change(topics=tuple(topics)))
+    topics = controls.bound(session, "worksheet_topics", list(desk.order.topics), write, "default")
+    st.pills("Topics", list(titles), **topics, format_func=titles.__getitem__, selection_mode="multi")
+    st.text_area("Class list, one name on each line", **bound("names"), height=140)
+    st.html(markup.caption("This browser keeps the list. On a shared computer, empty it when you are done."))
     with controls.row():
-        label = "Or, with no list, how many sheets"
-        order.count = st.number_input(label, 1, MAX_STUDENTS, order.count, key="worksheet_count", width=230)
-        order.phrase = st.text_input(
+        st.number_input("Or, with no list, how many sheets", 1, MAX_STUDENTS, **bound("count"), width=230)
+        st.text_input(
             "Seed phrase",
-            order.phrase,
-            key="worksheet_phrase",
+            **bound("phrase"),
+            live=True,
             max_chars=MAX_LENGTH,
             help="The same phrase and name always give the same numbers. Change the phrase for a new set.",
             width=280,
         )
 
 
-def _make(order: Order) -> None:
-    order.made, order.problem = None, ""
+def _make(order: Order) -> Worksheets | str:
     students = order.names.splitlines() if order.names.strip() else order.count
     try:
-        order.made = make_worksheets(order.topics, students, order.phrase)
+        return make_worksheets(order.topics, students, order.phrase)
     except ValueError as error:
-        order.problem = str(error)
+        return str(error)
 
 
 def _downloads(made: Worksheets) -> None:
