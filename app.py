@@ -2,13 +2,14 @@
 
 import streamlit as st
 
-from cfui import controls
-from cfui.page import open_page
-from cfui.views import editor, importer, matrices
+from cfcore.messages import say
+from cfui.features.ratings import editor, importer
+from cfui.frame.page import open_page
+from cfui.kit import controls
+from cfui.lab import matrices
 
 session = open_page(
-    "Ratings",
-    "Collaborative filtering predicts what you will like from what people with similar taste liked.",
+    "ratings", say("Collaborative filtering predicts what you will like from what people with similar taste liked.")
 )
 matrix, tools = st.columns([6, 5], gap="large")
 with matrix:
@@ -21,9 +22,9 @@ with tools:
         controls.tabs(
             session,
             {
-                "Start here": editor.introduction,
-                "Generate": lambda: editor.generator(session),
-                "Import": lambda: importer.importer(session),
-                "Open a lesson": lambda: editor.lesson_opener(session),
+                "start": (say("Start here"), editor.introduction),
+                "generate": (say("Generate"), lambda: editor.generator(session)),
+                "import": (say("Import"), lambda: importer.importer(session)),
+                "open": (say("Open a lesson"), lambda: editor.lesson_opener(session)),
             },
         )

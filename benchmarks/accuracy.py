@@ -12,9 +12,9 @@ import surprise
 
 from benchmarks.tune import dense_part
 from cfcore import TUNED, Ratings, evaluate, read_ratings
-from cfcore.metrics import rmse
-from cfcore.splits import Split
-from cfui.state.movielens import movielens
+from cfcore.evaluation.metrics import rmse
+from cfcore.evaluation.splits import Split
+from cfui.lesson.movielens import movielens
 
 
 def _knn_baseline(user_based: bool) -> Any:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cfcore import Ratings, read_ratings
 from cfcore.synthetic import Recipe
-from cfui.state.examples import default_lesson
+from cfui.lesson.examples import default_lesson
 
 
 def generated(users: int, items: int, count: int) -> Ratings:

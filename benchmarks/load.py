@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import psutil
@@ -11,8 +11,8 @@ import psutil
 from benchmarks.visitor import Visitor
 from cfcore import KNN, Similarity
 from cfcore.synthetic import Recipe
-from cfui.state.examples import default_lesson, generate
-from cfui.state.lesson import Lesson, put
+from cfui.lesson.examples import default_lesson, generate
+from cfui.lesson.lesson import Lesson, put, with_values
 
 PAGES = ("", "baseline", "neighbors", "factors", "predictions")
 
@@ -37,7 +37,7 @@ def own_lesson(number: int) -> Lesson:
     """A different matrix and settings for each visitor."""
     lesson = generate(default_lesson(), Recipe(users=6 + number % 7, items=6 + number % 4, seed=number))
     knn = KNN(k=2 + number % 3, similarity=Similarity(significance=5 if number % 2 else None))
-    return put(replace(lesson, knn=knn, solver=("als", "sgd")[number % 2]), "sgd.seed", number)
+    return put(with_values(lesson, knn=knn, solver=("als", "sgd")[number % 2]), "sgd.seed", number)
 
 
 async def classroom(address: str, pid: int, seconds: float, compare: bool = False, visitors: int = 60) -> Outcome:

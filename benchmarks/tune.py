@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from cfcore import KNN, MF, Baseline, Ratings, Similarity, evaluate
-from cfcore.top_n import most_rated
-from cfui.state.lesson import get, put
-from cfui.state.movielens import movielens
+from cfcore.evaluation.top_n import most_rated
+from cfui.lesson.lesson import get, put
+from cfui.lesson.movielens import movielens
 
 DENSE_FILMS = 1_682  # as many as MovieLens 100K has
 SEED = 1

@@ -10,8 +10,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import connect
 
-from cfui.state.lesson import Lesson
-from cfui.state.saving import to_token
+from cfui.lesson.lesson import Lesson
+from cfui.methods.saving import to_token
 
 
 class Visitor:

@@ -22,13 +22,13 @@ from benchmarks.data import data_sets, generated
 from cfcore import TUNED, Ratings, evaluate, read_ratings
 from cfcore.model import MAX_FILL_CELLS, Spec
 from cfcore.writing import matrix_csv, matrix_xlsx, table_csv
+from cfui.lesson.edits import with_matrix
+from cfui.lesson.examples import default_lesson
+from cfui.lesson.lesson import MAX_SIDE
+from cfui.methods.saving import from_token, to_token
 from cfui.practice.topics import TOPICS
 from cfui.practice.worksheets import make_worksheets
-from cfui.state.edits import with_matrix
-from cfui.state.examples import default_lesson
-from cfui.state.lesson import MAX_SIDE
-from cfui.state.saving import from_token, to_token
-from cfui.warm_up import compile_all
+from cfui.runtime.warm_up import compile_all
 
 PREDICTIONS = 1_000
 MOST_WORKBOOK_CELLS = 100_000

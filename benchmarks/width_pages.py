@@ -11,7 +11,7 @@ from benchmarks.app import STILL, new_page, warm
 from benchmarks.load import megabytes
 from cfcore import Ratings
 from cfcore.writing import table_csv
-from cfui.state.lesson import MAX_SIDE
+from cfui.lesson.lesson import MAX_SIDE
 from tests.driver import cell, chromium, serve, settle
 
 

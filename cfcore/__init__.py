@@ -1,15 +1,15 @@
 """Collaborative filtering in which every prediction explains itself."""
 
-from cfcore.baseline import Baseline
-from cfcore.conventions import CONVENTIONS
 from cfcore.errors import DivergenceError, RatingsError, SettingError
-from cfcore.evaluation import evaluate
-from cfcore.knn import KNN
-from cfcore.mf import MF
+from cfcore.evaluation.trials import evaluate
+from cfcore.methods.baseline import Baseline
+from cfcore.methods.factors.model import MF
+from cfcore.methods.factors.replay import Moment, Replay
+from cfcore.methods.knn.conventions import CONVENTIONS
+from cfcore.methods.knn.model import KNN
+from cfcore.methods.knn.similarity import Similarity
 from cfcore.ratings import Ratings
 from cfcore.reading import read_ratings
-from cfcore.replay import Moment, Replay
-from cfcore.similarity import Similarity
 from cfcore.tuned import TUNED
 
 __all__ = [

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from cfcore.arrays import UNKNOWN, Mask, Positions, Vector, lookup
 from cfcore.errors import RatingsError
 from cfcore.names import name_of, positions_of
 from cfcore.ratings import Ratings
+from cfcore.settings import Checked
 
 MAX_FILL_CELLS = 10_000_000
 
@@ -24,7 +25,7 @@ class Estimates(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Explanation:
-    """r̂ = μ + β_u + β_i + what. `terms` holds those of the four that the method uses."""
+    """`terms` add up to the prediction. Most methods have some of r̂ = μ + β_u + β_i + what."""
 
     terms: dict[str, float]
     fallback: str | None  # why the method had nothing to go on, if so
@@ -77,10 +78,10 @@ class Model(ABC, Generic[Why]):
         values, fallback = self.estimate(rows, columns)
         return Estimates(values.reshape(shape), fallback.reshape(shape))
 
-    def fill(self) -> pd.DataFrame:
-        """users × items: the ratings, with clipped predictions in the blanks."""
-        filled = self.clip(self.estimate_all().values)
-        filled[self.ratings.rows, self.ratings.columns] = self.ratings.values
+    def fill(self, known: Ratings | None = None) -> pd.DataFrame:
+        """users × items: the ratings, or those in `known`, with clipped predictions in the blanks."""
+        filled, known = self.clip(self.estimate_all().values), self.ratings if known is None else known
+        filled[known.rows, known.columns] = known.values
         return pd.DataFrame(filled, index=list(self.ratings.users), columns=list(self.ratings.items), copy=False)
 
     def recommend(self, user: object, n: int = 10, min_support: int = 0) -> pd.DataFrame:
@@ -115,6 +116,28 @@ class Spec(Protocol):
     """A method with its settings."""
 
     def fit(self, ratings: Ratings) -> Model[Explanation]: ...
+
+
+class Cost(NamedTuple):
+    """Roughly what one fit takes, with predictions for the ratings' users."""
+
+    operations: float
+    numbers: int = 0  # that the model holds, beyond the ratings
+
+
+@dataclass(frozen=True)
+class MethodSpec(Checked, ABC):
+    """A spec that the app can offer: it checks its settings, and declares its cost and what it can do."""
+
+    rates: ClassVar[bool] = True  # if not, its scores only rank: they are no stars, and have no RMSE
+    is_stepped: ClassVar[bool] = False  # `Replay` can show its training, update by update
+    folds_in: ClassVar[bool] = False  # its model can take a new user without a new fit
+
+    @abstractmethod
+    def fit(self, ratings: Ratings) -> Model[Explanation]: ...
+
+    @abstractmethod
+    def cost(self, ratings: Ratings) -> Cost: ...
 
 
 def best_first(scores: Vector) -> Positions:

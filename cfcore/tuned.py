@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from cfcore.baseline import Baseline
-from cfcore.knn import KNN
-from cfcore.mf import MF
-from cfcore.similarity import Similarity
+from cfcore.methods.baseline import Baseline
+from cfcore.methods.factors.model import MF
+from cfcore.methods.knn.model import KNN
+from cfcore.methods.knn.similarity import Similarity
 
 BASELINE = Baseline("least_squares", reg_user=10, reg_item=3)
 USER_KNN = KNN(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cfcore.arrays import Positions, Vector, lookup
-from cfcore.model import Estimates, Explanation, Model
+from cfcore.model import Cost, Estimates, Explanation, MethodSpec, Model
 from cfcore.ratings import Ratings
 
 
@@ -25,16 +25,24 @@ class ItemScores(Model[Explanation]):
 
 
 @dataclass(frozen=True)
-class GlobalMean:
+class GlobalMean(MethodSpec):
     """r̂_ui = μ."""
 
     def fit(self, ratings: Ratings) -> ItemScores:
         return ItemScores(ratings, "μ", np.full(len(ratings.items), ratings.mean), ratings.mean)
 
+    def cost(self, ratings: Ratings) -> Cost:
+        return Cost(len(ratings))
+
 
 @dataclass(frozen=True)
-class MostPopular:
+class MostPopular(MethodSpec):
     """Ranks items by m_i, their number of ratings. That makes a list, but it is no prediction of a rating."""
+
+    rates = False
 
     def fit(self, ratings: Ratings) -> ItemScores:
         return ItemScores(ratings, "m_i", ratings.item_counts, 0)
+
+    def cost(self, ratings: Ratings) -> Cost:
+        return Cost(len(ratings))

@@ -4,17 +4,27 @@ import html
 import re
 from collections.abc import Iterable, Sequence
 
+from cfcore.messages import rendered
+from cfui.locale import LANGUAGE, translated
+
 
 class Html(str):
     """Markup that this module built."""
 
 
 def join(*parts: object) -> Html:
-    return Html("".join(part if isinstance(part, Html) else html.escape(str(part)) for part in parts))
+    """A message is translated here. Its values may be markup in their turn."""
+    return Html("".join(rendered(part, LANGUAGE.get(), _escaped) for part in parts))
+
+
+def _escaped(part: object) -> str:
+    return part if isinstance(part, Html) else html.escape(str(part))
 
 
 def tag(name: str, *parts: object, css: str = "", **attributes: str) -> Html:
-    written = "".join(f' {key}="{html.escape(value)}"' for key, value in {"class": css, **attributes}.items() if value)
+    written = "".join(
+        f' {key}="{html.escape(translated(value))}"' for key, value in {"class": css, **attributes}.items() if value
+    )
     return Html(f"<{name}{written}>{join(*parts)}</{name}>")
 
 
@@ -41,13 +51,7 @@ def heading(*parts: object) -> Html:
     return tag("h2", *parts, css="cf-heading")
 
 
-def listing(names: Sequence[str], most: int = 6) -> str:
-    """ "Ana, Ben and Dev", or "Ana, Ben and 12 more"."""
-    shown = [*names[: most - 1], f"{len(names) - most + 1:,} more"] if len(names) > most else list(names)
-    return " and ".join([", ".join(shown[:-1]), shown[-1]]) if len(shown) > 1 else "".join(shown)
-
-
 def plain_label(text: str) -> str:
     """For the label of a button or the like, which Streamlit reads as Markdown."""
     # The word joiner keeps Streamlit from seeing :emoji: and :red[…], which a backslash does not.
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text).replace(":", ":\u2060")
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", translated(text)).replace(":", ":\u2060")

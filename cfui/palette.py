@@ -13,3 +13,8 @@ INK = "#70747f"  # text in charts: style.css swaps it for the theme's color, and
 
 TERMS = {"μ": MEAN, "β_u": USER, "β_i": ITEM, "what": WHAT}
 SERIES = (USER, ITEM, WHAT, ACCENT, WARNING, MEAN, "#56b4e9", "#a89b1c", "#7a5fd0")
+
+
+def of_term(term: str) -> str:
+    """Any term beyond the baseline's is a part of `what`."""
+    return TERMS.get(term, WHAT)

@@ -2,18 +2,20 @@
 
 import streamlit as st
 
-from cfui import controls
-from cfui.page import open_page
-from cfui.state.models import baseline_model
-from cfui.views import answer, baseline, matrices, reveal, source
+from cfcore.messages import say
+from cfui.features.baseline.biases import biases
+from cfui.frame.page import open_page
+from cfui.kit import controls
+from cfui.lab import answer, knn_controls, matrices, reveal, source
+from cfui.runtime.fitting import fitted
 
-session = open_page("Baseline", "How far do averages alone get us, before anyone's taste comes in?")
+session = open_page("baseline", say("How far do averages alone get us, before anyone's taste comes in?"))
 lesson = session.lesson
-model = baseline_model(lesson.knn.baseline, lesson.visible)
+model = fitted(lesson.knn.baseline, lesson.visible)
 why = model.explain(*lesson.names)
 
 with controls.row("controls"):
-    baseline.settings(session)
+    knn_controls.baseline(session)
     reveal.buttons(session)
 matrix, charts = st.columns([5, 7], gap="medium")
 with matrix:
@@ -21,17 +23,17 @@ with matrix:
         matrices.model_grid(session, "ratings", "μ + βᵤ + βᵢ for every cell", model)
     else:
         matrices.ratings_grid(session)
-    if reveal.shown(session, "the prediction"):
-        answer.card(session, model, why, lambda earlier: baseline_model(earlier.knn.baseline, earlier.visible))
+    if reveal.shown(session, "prediction"):
+        answer.card(session, model.spec, model, why, lambda earlier: fitted(earlier.knn.baseline, earlier.visible))
     answer.hide_toggle(session)
 with charts:
-    baseline.biases(session, model)
+    biases(session, model)
 
 if reveal.all_revealed(session):
     controls.tabs(
         session,
         {
-            "Worked solution": lambda: answer.worked_solution(lesson, model, why),
-            "Show the code": lambda: source.show_code(lesson, model.spec),
+            "solution": (say("Worked solution"), lambda: answer.worked_solution(lesson, model.spec, model, why)),
+            "code": (say("Show the code"), lambda: source.show_code(lesson, model.spec)),
         },
     )

@@ -4,15 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from cfui import controls
-from cfui.browser import storage
-from cfui.compare import setup, tabs
-from cfui.compare.state import Comparison
-from cfui.heavy.sources import choose_source, find_source, stop_with
-from cfui.page import open_page
-from cfui.page_state import state_of
+from cfcore.messages import say
+from cfui.features.compare import setup, tabs
+from cfui.features.compare.state import Comparison
+from cfui.frame.page import open_page
+from cfui.kit import controls
+from cfui.kit.browser import storage
+from cfui.kit.page_state import state_of
+from cfui.lab.sources import choose_source, find_source, stop_with
 
-session = open_page("Compare", "Which method best predicts ratings that it has not seen?")
+session = open_page("compare", say("Which method best predicts ratings that it has not seen?"))
 state = state_of("comparison", Comparison)
 with st.container(key="compare_storage"):
     storage.restore(session, "compare", state, shared=False)
@@ -28,10 +29,12 @@ with controls.row("controls"):
         st.html(source.caption)
 
 views = {
-    "Methods": tabs.methods,
-    "Questions": tabs.questions,
-    "Sweep a setting": tabs.sweep,
-    "By number of ratings": tabs.by_count,
-    "Protocol": tabs.protocol,
+    "methods": (say("Methods"), tabs.methods),
+    "questions": (say("Questions"), tabs.questions),
+    "sweep": (say("Sweep a setting"), tabs.sweep),
+    "by_count": (say("By number of ratings"), tabs.by_count),
+    "protocol": (say("Protocol"), tabs.protocol),
 }
-controls.tabs(session, {label: partial(view, session, state, source.ratings) for label, view in views.items()})
+controls.tabs(
+    session, {tab: (label, partial(view, session, state, source.ratings)) for tab, (label, view) in views.items()}
+)

@@ -1,7 +1,8 @@
 """Every symbol and term."""
 
-from cfui.page import open_page
-from cfui.views import glossary
+from cfcore.messages import say
+from cfui.features.glossary.entries import entries
+from cfui.frame.page import open_page
 
-open_page("Glossary", "What does each symbol and term mean, and what is it called in Korean?")
-glossary.entries()
+open_page("glossary", say("What does each symbol and term mean, and what is it called in Korean?"))
+entries()

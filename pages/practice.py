@@ -1,18 +1,19 @@
 """Exercises, progress by topic, and worksheets."""
 
-from cfui import controls
-from cfui.page import open_page
+from cfcore.messages import say
+from cfui.frame.page import open_page
+from cfui.kit import controls
 from cfui.practice.views import exercise, record, state, worksheets
 
-session = open_page("Practice", "Can you work it out yourself, with a pencil and a calculator?")
+session = open_page("practice", say("Can you work it out yourself, with a pencil and a calculator?"))
 practice = state.restored(session)
 
 controls.tabs(
     session,
     {
-        "Exercises": lambda: exercise.show(session, practice),
-        "Progress": lambda: record.show(session, practice),
-        "Worksheets": lambda: worksheets.show(session, practice),
+        "exercises": (say("Exercises"), lambda: exercise.show(session, practice)),
+        "progress": (say("Progress"), lambda: record.show(session, practice)),
+        "worksheets": (say("Worksheets"), lambda: worksheets.show(session, practice)),
     },
 )
 state.keep(session)

@@ -2,16 +2,18 @@
 
 import streamlit as st
 
-from cfui import controls, markup
-from cfui.heavy.sources import choose_source
-from cfui.page import open_page
-from cfui.page_state import state_of
-from cfui.recommend import item_map, lists, rating, setup
-from cfui.recommend.catalog import catalog_of
-from cfui.recommend.state import Visitor, keep_in_browser, person_of
-from cfui.recommend.style import STYLE
+from cfcore.messages import say
+from cfui import markup
+from cfui.features.recommend import item_map, lists, rating, setup
+from cfui.features.recommend.catalog import catalog_of
+from cfui.features.recommend.state import Visitor, keep_in_browser, person_of
+from cfui.features.recommend.style import STYLE
+from cfui.frame.page import open_page
+from cfui.kit import controls
+from cfui.kit.page_state import state_of
+from cfui.lab.sources import choose_source
 
-session = open_page("Recommend", "Rate a few films: what would each method show you next, and why?")
+session = open_page("recommend", say("Rate a few films: what would each method show you next, and why?"))
 visitor = state_of("visitor", Visitor)
 st.html(STYLE)
 with st.container(key="recommend_storage", gap=None):
@@ -38,7 +40,10 @@ with right:
     controls.tabs(
         session,
         {
-            "Recommendations": lambda: lists.show(source, catalog.recommender, person, visitor.top_n, min_support),
-            "Map": lambda: item_map.show(session, visitor, source, catalog, person, min_support),
+            "lists": (
+                say("Recommendations"),
+                lambda: lists.show(source, catalog.recommender, person, visitor.top_n, min_support),
+            ),
+            "map": (say("Map"), lambda: item_map.show(session, visitor, source, catalog, person, min_support)),
         },
     )

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from cfcore import compiler
+from cfcore.fast import compiler
 from tests import driver
 
 

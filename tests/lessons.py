@@ -9,10 +9,10 @@ from streamlit.testing.v1 import AppTest
 
 from cfcore import Moment, Ratings
 from cfcore.synthetic import Recipe
-from cfui.state.edits import with_matrix
-from cfui.state.examples import default_lesson, generate
-from cfui.state.lesson import Lesson, put, tidy
-from cfui.state.saving import to_token
+from cfui.lesson.edits import with_matrix
+from cfui.lesson.examples import default_lesson, generate
+from cfui.lesson.lesson import Lesson, put, tidy
+from cfui.methods.saving import to_token
 from tests.samples import ROOT, odd_names, pick, random_knn, random_matrix, random_mf
 
 
@@ -49,7 +49,8 @@ def random_lesson(random):
     (users, items), sgd = ratings.shape, random_mf(random, solver="sgd")
     cells = [(int(random.randint(users)), int(random.randint(items))) for _ in range(3)]
     start = tuple(tuple(map(tuple, random.normal(0, 0.3, (count, sgd.factors)).tolist())) for count in ratings.shape)
-    lesson = Lesson(ratings, cells[0], knn=random_knn(random), sgd=sgd, iterations=3, start=pick(random, [None, start]))
+    methods = {"knn": random_knn(random), "sgd": sgd}
+    lesson = Lesson(ratings, cells[0], methods=methods, iterations=3, start=pick(random, [None, start]))
     if lesson.knn.similarity.significance:  # the app's β is a whole number
         lesson = put(lesson, "knn.similarity.significance", int(lesson.knn.similarity.significance))
     return tidy(
@@ -94,4 +95,4 @@ def components_of(app):
 
 
 def tabs_of(app):
-    return next((data["labels"] for data in components_of(app) if "labels" in data and "links" not in data), [])
+    return next((data["ids"] for data in components_of(app) if "labels" in data and "links" not in data), [])

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from cfui.state.saving import from_token
+from cfui.methods.saving import from_token
 from tests.lessons import open_app
 from tests.samples import ROOT
 

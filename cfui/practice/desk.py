@@ -3,12 +3,12 @@
 import hashlib
 from dataclasses import asdict, dataclass, field
 
+from cfui.kit.keeping import Document
 from cfui.practice import stored
 from cfui.practice.attempt import Attempt, read_attempt
 from cfui.practice.exercise import Exercise
 from cfui.practice.topics import TOPICS
 from cfui.practice.worksheets import MAX_STUDENTS
-from cfui.state.keeping import Document
 
 SOURCES = {"drawn": "New numbers", "current": "The current matrix"}
 MAX_NUMBER = 1_000_000

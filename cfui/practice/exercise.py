@@ -12,12 +12,12 @@ from numpy.typing import ArrayLike
 
 from cfcore import Ratings
 from cfcore.arrays import Matrix, Vector
-from cfui.markup import listing
+from cfcore.messages import listing
+from cfui.lesson.lesson import Cell
 from cfui.numbers import short
 from cfui.practice.pencil import DECIMALS, Pencil
 from cfui.practice.roaming import Care, RoamingPencil, Written
 from cfui.practice.slips import Slip
-from cfui.state.lesson import Cell
 from cfui.worked.steps import Step, Table
 
 MARGIN = 0.009  # room for rounding the answer itself, short of a whole 0.01

@@ -7,8 +7,8 @@ import numpy as np
 from cfcore import Ratings
 from cfcore.arrays import Matrix
 from cfui import markup
+from cfui.lesson.lesson import Cell
 from cfui.numbers import exact, fixed
-from cfui.state.lesson import Cell
 from cfui.worked.steps import Table
 
 BLANKS = "In the ratings, {} marks a blank."

@@ -13,7 +13,7 @@ from numpy.random import RandomState
 
 from cfcore import Ratings
 from cfcore.arrays import Matrix
-from cfui.state.lesson import Cell
+from cfui.lesson.lesson import Cell
 
 USERS = ("Ana", "Ben", "Chloe", "Dev", "Eunji", "Femi")
 ITEMS = ("Alien", "Brave", "Coco", "Dune", "Elf", "Fargo")

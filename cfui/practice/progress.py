@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from cfui.kit.keeping import Document
 from cfui.practice import stored
 from cfui.practice.topics import TOPICS
-from cfui.state.keeping import Document
 
 # An exercise only ever moves on through these, and stays at any of the last three.
 TRIED, HINTED, SHOWN, HELPED, SOLVED = OUTCOMES = "tried", "hinted", "shown", "helped", "solved"

@@ -1,30 +1,11 @@
-"""The whole worked solution of one cell, for any method."""
+"""How every worked solution ends: the terms, added up."""
 
 from cfcore import Ratings
-from cfcore.baseline import BaselineExplanation
-from cfcore.knn_explanation import NeighborExplanation
-from cfcore.mf import FactorExplanation
+from cfcore.messages import say
 from cfcore.model import Explanation
 from cfcore.scale import clipped
 from cfui.numbers import exact, fixed
-from cfui.worked.baseline import baseline_steps
-from cfui.worked.factors import factor_steps
-from cfui.worked.neighbors import double_count, neighbor_steps
-from cfui.worked.steps import SYMBOLS, Step, colored, equation, num, operand
-
-
-def solution(why: Explanation, ratings: Ratings, names: tuple[str, str]) -> list[Step]:
-    """`ratings` are those that the model was fitted to."""
-    steps, aside = [], []
-    if isinstance(why, BaselineExplanation):
-        steps = baseline_steps(why, ratings, names, why.terms)
-    elif isinstance(why, FactorExplanation):
-        steps = factor_steps(why, ratings, names)
-    elif isinstance(why, NeighborExplanation):
-        steps = [*baseline_steps(why.baseline, ratings, names, why.terms), *neighbor_steps(why)]
-        if why.spec.formula == "lecture" and not why.fallback:
-            aside = [double_count(why, ratings, names)]
-    return [*steps, _adding_up(why, ratings), *aside]
+from cfui.worked.steps import SYMBOLS, Step, Table, cell, colored, equation, num, operand, term_label
 
 
 def as_shown(prediction: float, ratings: Ratings) -> str:
@@ -33,10 +14,13 @@ def as_shown(prediction: float, ratings: Ratings) -> str:
     return shown if shown == unclipped else f"{shown} (unclipped {unclipped})"
 
 
-def _adding_up(why: Explanation, ratings: Ratings) -> Step:
+def adding_up(why: Explanation, ratings: Ratings) -> Step:
+    """A term with no symbol may be named after a user or an item, so its name goes into a table."""
+    has_symbols = why.terms.keys() <= SYMBOLS.keys()
+    table = Table((say("Term"), say("Value")), [(term_label(term), cell(value)) for term, value in why.terms.items()])
     formula = equation(
         r"\hat r_{ui}",
-        " + ".join(SYMBOLS[term] for term in why.terms),
+        " + ".join(SYMBOLS[term] for term in why.terms) if has_symbols else "",
         " + ".join(colored(term, operand(value)) for term, value in why.terms.items()),
         rf"\mathbf{{{num(why.prediction)}}}",
     )
@@ -45,4 +29,4 @@ def _adding_up(why: Explanation, ratings: Ratings) -> Step:
     text = f"To two decimals, that is {fixed(shown)}."
     if fixed(shown) != fixed(why.prediction):
         text = f"That is outside the scale, {exact(low)} to {exact(high)}, so it is shown as {fixed(shown)}."
-    return Step("The prediction", text, formulas=[formula])
+    return Step("The prediction", text, None if has_symbols else table, [formula])

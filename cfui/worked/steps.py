@@ -27,7 +27,7 @@ class Step:
 
 
 def colored(term: str, latex: str) -> str:
-    return rf"\textcolor{{{palette.TERMS[term]}}}{{{latex}}}"
+    return rf"\textcolor{{{palette.of_term(term)}}}{{{latex}}}"
 
 
 SYMBOLS = {
@@ -36,6 +36,10 @@ SYMBOLS = {
 }
 MU, BETA_U, BETA_I, WHAT = SYMBOLS.values()
 LABELS = {"μ": "μ", "β_u": "βᵤ", "β_i": "βᵢ", "what": "what"}  # the same, in plain text
+
+
+def term_label(term: str) -> str:
+    return LABELS.get(term, term)
 
 
 def cell(value: float) -> str:

@@ -7,16 +7,16 @@ from numpy.random import RandomState
 
 from cfcore import Baseline, Ratings
 from cfcore.arrays import Matrix
-from cfcore.baseline import BaselineExplanation
+from cfcore.methods.baseline import BaselineExplanation
 from cfcore.model import Explanation
+from cfui.lesson.lesson import Cell
+from cfui.methods.registry import solution
 from cfui.numbers import fixed
 from cfui.practice.exercise import Answers, Ask, Exercise, Unsuitable
 from cfui.practice.givens import ratings_table
 from cfui.practice.matrices import SCALE, stars, with_target
 from cfui.practice.pencil import Pencil
 from cfui.practice.slips import Slip, misread
-from cfui.state.lesson import Cell
-from cfui.worked.solution import solution
 from cfui.worked.steps import BETA_I, BETA_U, MU, Step, Table, equation, num, summed
 
 UNCLIPPED = "Do not clip the result to the scale."

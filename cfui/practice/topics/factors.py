@@ -8,15 +8,15 @@ from numpy.random import RandomState
 
 from cfcore import MF, Ratings
 from cfcore.arrays import UNKNOWN
-from cfcore.mf import FactorExplanation
+from cfcore.methods.factors.model import FactorExplanation
+from cfui.lesson.lesson import Cell
+from cfui.methods.factors.steps import P_U, Z_U
 from cfui.practice.exercise import Answers, Ask, Exercise, Unsuitable
 from cfui.practice.givens import factors_table, ratings_table
 from cfui.practice.matrices import stars, with_target
 from cfui.practice.pencil import Pencil
 from cfui.practice.slips import Slip, filled, misread
 from cfui.practice.topics.biases import BASELINE, UNCLIPPED, Biases, baseline_by_hand, on_scale, prediction_steps
-from cfui.state.lesson import Cell
-from cfui.worked.factors import P_U, Z_U
 from cfui.worked.steps import Step, Table, brief, columns_table, equation, fraction, vector
 
 FACTORS = 2

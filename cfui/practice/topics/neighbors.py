@@ -1,15 +1,17 @@
 """The peer group, and the user- and item-based predictions. The similarities are given."""
 
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.random import RandomState
 
 from cfcore import KNN, Ratings
 from cfcore.arrays import Mask
-from cfcore.knn_explanation import NeighborExplanation
-from cfui.markup import listing
+from cfcore.messages import listing
+from cfcore.methods.knn.explanation import NeighborExplanation
+from cfui.lesson.lesson import Cell
+from cfui.methods.knn.steps import BY, neighbor_steps, status_text
 from cfui.numbers import fixed
 from cfui.practice.exercise import Answers, Ask, Exercise, Unsuitable
 from cfui.practice.givens import ratings_table
@@ -24,8 +26,6 @@ from cfui.practice.topics.biases import (
     on_scale,
     prediction_steps,
 )
-from cfui.state.lesson import Cell
-from cfui.worked.neighbors import BY, neighbor_steps, status_text
 from cfui.worked.steps import DECIMALS, Step, Table, columns_table
 
 # Just off round numbers, like the limits in generate.py.
@@ -40,7 +40,7 @@ RANKING = (
 
 
 class NeighborExercise(Exercise):
-    by: ClassVar[str] = "user"
+    by: ClassVar[Literal["user", "item"]] = "user"
     needs = "a blank cell that has a peer, and no tie for the last place among the nearest"
 
     def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:

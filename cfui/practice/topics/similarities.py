@@ -10,15 +10,15 @@ from numpy.random import RandomState
 
 from cfcore import KNN, Ratings, Similarity
 from cfcore.arrays import Matrix
-from cfcore.knn_explanation import PairWorking
-from cfcore.similarity import importance_weights
+from cfcore.methods.knn.explanation import PairWorking
+from cfcore.methods.knn.similarity import importance_weights
+from cfui.lesson.lesson import Cell
+from cfui.methods.knn.pair import pair_steps
 from cfui.practice.exercise import Answers, Ask, Exercise, Unsuitable
 from cfui.practice.givens import ratings_table
 from cfui.practice.matrices import shuffled, stars
 from cfui.practice.pencil import Pencil
 from cfui.practice.slips import Slip, filled, misread
-from cfui.state.lesson import Cell
-from cfui.worked.pair import pair_steps
 from cfui.worked.steps import Step, Table
 from cfui.worked.steps import cell as cell_text
 

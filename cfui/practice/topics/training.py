@@ -7,10 +7,12 @@ import numpy as np
 from numpy.random import RandomState
 
 from cfcore import MF, Ratings
-from cfcore.als import ALS, Solve
 from cfcore.arrays import Matrix, Vector
-from cfcore.factors import starting_factors
-from cfcore.sgd import SGD, Update
+from cfcore.methods.factors.als import ALS, Solve
+from cfcore.methods.factors.parameters import starting_factors
+from cfcore.methods.factors.sgd import SGD, Update
+from cfui.lesson.lesson import Cell
+from cfui.methods.factors.updates import solve_steps, update_steps
 from cfui.numbers import exact
 from cfui.practice.exercise import Answers, Ask
 from cfui.practice.givens import factors_table, ratings_table
@@ -18,9 +20,7 @@ from cfui.practice.matrices import cut, stars, with_target
 from cfui.practice.pencil import Pencil
 from cfui.practice.slips import Slip, misread
 from cfui.practice.topics.factors import FACTORS, FactorExercise, two
-from cfui.state.lesson import Cell
 from cfui.worked.steps import Step, Table, equation, matrix, num, operand
-from cfui.worked.updates import solve_steps, update_steps
 
 
 class TrainingExercise(FactorExercise):

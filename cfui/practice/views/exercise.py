@@ -5,9 +5,12 @@ from functools import lru_cache, partial
 import streamlit as st
 
 from cfcore import Ratings
-from cfui import controls, markup
-from cfui.glossary import tooltip
-from cfui.page_state import calling, setting
+from cfui import markup
+from cfui.kit import controls
+from cfui.kit.page_state import calling, setting
+from cfui.kit.session import Session
+from cfui.kit.terms import tooltip
+from cfui.lab import answer
 from cfui.practice.attempt import MAX_TEXT, is_solved
 from cfui.practice.checking import Verdict
 from cfui.practice.desk import MAX_NUMBER, SOURCES, Desk
@@ -17,8 +20,6 @@ from cfui.practice.givens import BLANKS, blank_mark, tables_html
 from cfui.practice.progress import HELPED, SOLVED
 from cfui.practice.topics import TOPICS
 from cfui.practice.views.state import Practice
-from cfui.state.session import Session
-from cfui.views import answer
 
 
 def show(session: Session, practice: Practice) -> None:

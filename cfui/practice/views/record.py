@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from cfui import controls, markup
+from cfui import markup
+from cfui.kit import controls
+from cfui.kit.session import Session
 from cfui.practice.progress import HELPED, HINTED, SHOWN, SOLVED, TRIED
 from cfui.practice.topics import TOPICS
 from cfui.practice.views.state import Practice
-from cfui.state.session import Session
 
 COLUMNS = {"Solved alone": [SOLVED], "Solved with hints": [HELPED], "Solution read": [SHOWN], "Begun": [TRIED, HINTED]}
 

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from cfui.browser import storage
-from cfui.browser.components import mount
-from cfui.page_state import state_of
+from cfui.kit.browser import storage
+from cfui.kit.browser.components import mount
+from cfui.kit.page_state import state_of
+from cfui.kit.session import Session
 from cfui.practice.desk import Desk, Order
 from cfui.practice.progress import Record, furthest
 from cfui.practice.worksheets import Worksheets
-from cfui.state.session import Session
 
 RECORD, DESK = "practice", "practice_desk"  # in the browser's storage
 
@@ -34,7 +34,7 @@ def restored(session: Session) -> Practice:
     if not (has_record and has_desk):  # what is drawn until then is not the visitor's work, so it stays out of reach
         st.html("<style>[class*=st-key-tab_]{visibility:hidden}</style>")
     elif record.left_open:
-        if not session.keepers[DESK].heard:
+        if not session.transport.keepers[DESK].heard:
             desk.take_up(record.left_open)
         record.left_open = {}
     return practice

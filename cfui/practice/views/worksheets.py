@@ -5,14 +5,16 @@ from typing import Any
 
 import streamlit as st
 
-from cfui import controls, markup
-from cfui.page_state import calling
+from cfcore.messages import listing
+from cfui import markup
+from cfui.kit import controls
+from cfui.kit.page_state import calling
+from cfui.kit.session import Session
 from cfui.practice.desk import Desk, Order
 from cfui.practice.printing import NOT_AN_EXAM
 from cfui.practice.topics import TOPICS
 from cfui.practice.views.state import Practice
 from cfui.practice.worksheets import MAX_LENGTH, MAX_STUDENTS, Worksheets, make_worksheets
-from cfui.state.session import Session
 
 
 def show(session: Session, practice: Practice) -> None:
@@ -73,7 +75,7 @@ def _make(order: Order) -> Worksheets | str:
 
 def _downloads(made: Worksheets) -> None:
     count = f"{len(made.students)} sheet{'s' * (len(made.students) > 1)}"
-    st.html(markup.notice(f"Made {count}: {markup.listing(made.students, 4)}.", kind="good"))
+    st.html(markup.notice(f"Made {count}: {listing(made.students, 4)}.", kind="good"))
     for label, data, name, mime in (
         ("Download the worksheets", made.sheets, "worksheets.html", "text/html"),
         ("Download the answer key", made.key, "answer-key.html", "text/html"),

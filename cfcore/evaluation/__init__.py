@@ -1,0 +1,1 @@
+"""Judging a method on ratings that it has not seen."""

@@ -1,0 +1,1 @@
+"""Matrix factorization, and the solvers that train it."""

@@ -1,0 +1,1 @@
+"""Lists for anyone, in the data or not."""

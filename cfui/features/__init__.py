@@ -1,0 +1,1 @@
+"""A package for each page, with its state and its views."""

@@ -1,0 +1,163 @@
+"""The state of a training run at one moment: P and Q, the map, the loss, and the update that led here."""
+
+from dataclasses import replace
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from cfcore import Moment, Replay
+from cfcore.arrays import Mask
+from cfcore.methods.factors.als import Solve
+from cfcore.methods.factors.experiments import landscape
+from cfcore.methods.factors.model import MFModel
+from cfcore.methods.factors.sgd import Update
+from cfui import markup, palette
+from cfui.kit import controls
+from cfui.kit.browser.grid import Cells, grid
+from cfui.kit.charts.lines import lines
+from cfui.kit.charts.plane import ITEMS, USERS, Kind, Plane
+from cfui.kit.session import Session
+from cfui.lab import answer, matrices
+from cfui.lesson.lesson import Lesson
+from cfui.methods.factors import verdicts
+from cfui.methods.factors.stepping import unit_of
+from cfui.methods.factors.updates import solve_steps, update_steps
+from cfui.numbers import fixed
+
+LABELED_POINTS = 26
+BEFORE, JUMP, NUDGE = (
+    Kind("before", palette.MEAN),
+    Kind("ALS", palette.WHAT, "diamond"),
+    Kind("SGD", palette.ACCENT, "triangle"),
+)
+
+
+def status(lesson: Lesson, replay: Replay, moment: Moment, model: MFModel) -> str:
+    """Where in the run this is, and J there."""
+    unit, loss, users = unit_of(lesson), replay.training.loss(model.factors), len(lesson.ratings.users)
+    place = f"After {unit} {moment.step} of {lesson.mf.steps}" if moment.step else "At the start"
+    if moment.update:
+        done = (
+            f"{moment.update} of {replay.updates_per_step} "
+            f"{'rows solved' if lesson.solver == 'als' else 'ratings read'}"
+        )
+        place = (
+            f"In {unit} {moment.step + 1}, "
+            f"{'all users solved' if lesson.solver == 'als' and moment.update == users else done}"
+        )
+    return f"{place}: J = {fixed(loss.objective)} = error {fixed(loss.error)} + penalty {fixed(loss.penalty)}"
+
+
+def remarks(lesson: Lesson, replay: Replay) -> None:
+    if replay.divergence:
+        st.html(
+            markup.notice(
+                verdicts.divergence(lesson, replay), " The run shown stops just before it blew up.", kind="problem"
+            )
+        )
+    if lesson.blanks_as_zeros:
+        st.html(markup.notice("Blanks are being treated as ratings of 0. Switch that off under “Switches”."))
+
+
+def lit_cells(model: MFModel, update: Solve | Update | None) -> Mask:
+    lit = np.zeros(model.ratings.shape, dtype=bool)
+    if isinstance(update, Update):
+        lit[update.row, update.column] = True
+    elif update:
+        (lit if update.side == "user" else lit.T)[update.row, update.partners] = True
+    return lit
+
+
+def factor_tables(session: Session, model: MFModel, update: Solve | Update | None) -> None:
+    """Typing over a number sets the start by hand."""
+    lesson, lit = session.lesson, lit_cells(model, update)
+    columns = [str(k + 1) for k in range(model.spec.factors)]
+    places = st.columns(2) if len(columns) <= 3 else [st.container(), st.container()]
+    largest = max(np.abs(model.P).max(), np.abs(model.Q).max(), 1)
+    sides = ("P", model.ratings.users, model.P, lit.any(axis=1)), ("Q", model.ratings.items, model.Q, lit.any(axis=0))
+    for (name, names, values, used), place in zip(sides, places, strict=True):
+        frozen = isinstance(update, Solve) and update.side == {"P": "item", "Q": "user"}[name]
+        marks = matrices.marks({"lit": np.outer(used, np.ones(len(columns), dtype=bool))})
+        cells = Cells(
+            names, columns, matrices.texts(values, fixed), marks, values / largest, corner=f"{name}{' ❄' * frozen}"
+        )
+        with place:
+            grid(session, name, f"The factors {name}", cells, name if controls.shows(session, "editing") else None)
+    hint = "❄ is frozen. " * isinstance(update, Solve)
+    if lesson.start:
+        st.html(markup.caption(hint, verdicts.typed_start(lesson)))
+        controls.button(session, "Back to the random start", partial(replace, start=None), key="random_start")
+    elif controls.shows(session, "editing"):
+        st.html(markup.caption(hint, "Type over a number to set your own start."))
+
+
+def factor_map(lesson: Lesson, replay: Replay, model: MFModel, height: int) -> None:
+    plane, view, few = Plane(), replay.projection(), sum(model.ratings.shape) <= LABELED_POINTS
+    plane.reach(np.vstack([np.vstack([factors.P, factors.Q]) for factors in replay.checkpoints.values()]) @ view)
+    sides = (USERS, model.ratings.users, model.P, lesson.cell[0]), (ITEMS, model.ratings.items, model.Q, lesson.cell[1])
+    for kind, names, vectors, selected in sides:
+        for n, (name, point) in enumerate(zip(names, vectors @ view, strict=True)):
+            plane.point(kind, name, point, np.zeros(2) if n == selected else None, few or n == selected)
+    projected = model.spec.factors > 2
+    plane.show(
+        f"Users and items{', projected' * projected}", (USERS, ITEMS), "Direction" if projected else "Factor", height
+    )
+
+
+def loss_curve(replay: Replay, moment: Moment, model: MFModel, height: int) -> None:
+    times, losses = [float(step) for step in range(len(replay.losses))], replay.losses
+    for frame in (frame for frame in replay.frames if frame.update):  # the way into a divergence
+        times, losses = [*times, replay.time_of(frame)], [*losses, replay.training.loss(replay.factors_at(frame))]
+    parts = {"J": "objective", "error": "error", "penalty": "penalty"}
+    series = {name: (times, [getattr(loss, part) for loss in losses]) for name, part in parts.items()}
+    now = replay.time_of(moment), replay.training.loss(model.factors).objective
+    lines("The loss", "Iteration or epoch", "J", series, now, height=height)
+
+
+def this_step(replay: Replay, moment: Moment, update: Solve | Update | None) -> None:
+    if update is None:
+        st.html(markup.notice("This is the start, before any step. Press Forward, and each step is worked out here."))
+        return
+    spec, ratings, (text, picture) = replay.spec, replay.training.ratings, st.columns([7, 4])
+    with text:
+        st.html(markup.caption("The last single update. To see every one, step by one row or one rating."))
+        answer.steps(
+            solve_steps(update, spec, ratings) if isinstance(update, Solve) else update_steps(update, spec, ratings)
+        )
+    if spec.factors != 2 or (isinstance(update, Solve) and not len(update.partners)):
+        return
+    with picture:
+        bowl, plane = landscape(replay, moment, update), Plane()
+        for contour in bowl.contours:
+            plane.curve(contour)
+        plane.point(BEFORE, "before", bowl.start)
+        plane.point(JUMP, "ALS jumps here", bowl.minimum, bowl.start)
+        plane.point(NUDGE, "one SGD step", bowl.sgd_step, bowl.start)
+        plane.show("J for this row, with all else frozen", (BEFORE, JUMP, NUDGE))
+        st.caption(
+            "Each ring is one height of J. ALS jumps to the bottom. SGD follows one rating, so it may even climb."
+            if bowl.contours
+            else "Here J is a trough with no single bottom. ALS jumps to the lowest point that is nearest the origin."
+        )
+
+
+@lru_cache(4)
+def _animation(replay: Replay, dimensions: int, unit: str) -> Any:
+    from cfui.features.factors.animation import animation  # Plotly is slow to import, and only this view needs it
+
+    return animation(replay, dimensions, unit)
+
+
+def play(lesson: Lesson, replay: Replay) -> None:
+    dimensions = 3 if lesson.view == "3d" and lesson.sgd.factors == 3 else 2
+    figure = _animation(replay, dimensions, unit_of(lesson))
+    with st.container(key="player"):
+        st.plotly_chart(
+            figure,
+            height=490,
+            key=f"play_{id(figure)}",
+            config={"displaylogo": False, "modeBarButtons": [["toImage"]]},
+            alt="The run, animated",
+        )

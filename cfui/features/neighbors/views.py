@@ -1,0 +1,146 @@
+"""The Neighbors page's pictures of who is near, and its look at one pair."""
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from cfcore.arrays import Mask
+from cfcore.methods.knn.explanation import NeighborExplanation
+from cfcore.methods.knn.model import KNNModel
+from cfui import markup, palette
+from cfui.features.neighbors import charts
+from cfui.kit import controls
+from cfui.kit.charts.lines import lines
+from cfui.kit.charts.terms import bars
+from cfui.kit.session import Session
+from cfui.lab import answer, reveal
+from cfui.lesson.lesson import Lesson, put
+from cfui.methods.knn.pair import pair_steps
+from cfui.worked.steps import cell
+
+PAIR_TAB = "pair"
+HEATMAP_SIDE = 20
+HEIGHT = 370
+
+
+def _own(lesson: Lesson) -> tuple[int, int]:
+    """The selected cell, as the row that is compared and the column that is predicted."""
+    return lesson.cell if lesson.knn.by == "user" else (lesson.cell[1], lesson.cell[0])
+
+
+def _partner(lesson: Lesson, why: NeighborExplanation) -> int | None:
+    positions = why.candidates.positions.tolist()
+    return lesson.pair if lesson.pair in positions else next(iter(positions), None)
+
+
+def lit_cells(session: Session, model: KNNModel, why: NeighborExplanation) -> dict[str, tuple[Mask, str]]:
+    """The peers' ratings, and while a pair is open, the ratings that the two share."""
+    lesson, rated = session.lesson, ~np.isnan(model.compared.to_matrix())
+    (own, target), partner = _own(lesson), _partner(lesson, why)
+    peers, shared = np.zeros_like(rated), np.zeros_like(rated)
+    if reveal.is_revealed(session, "peers"):
+        peers[why.candidates.positions[why.candidates.peer], target] = True
+    if lesson.tab == PAIR_TAB and partner is not None and reveal.all_revealed(session):
+        shared[[own, partner]] = rated[own] & rated[partner]
+    peers, shared = (peers.T, shared.T) if model.by_item else (peers, shared)
+    return {"lit": (peers, "peers' ratings"), "shared": (shared, "shared by the pair")}
+
+
+def graph(session: Session, model: KNNModel, why: NeighborExplanation) -> None:
+    charts.neighbor_graph(why, model.compared.users[_own(session.lesson)[0]], HEIGHT)
+    if len(why.candidates.names) > charts.GRAPH_NODES:
+        st.caption(f"{charts.GRAPH_NODES} of {len(why.candidates.names)} are drawn. The worked solution lists all.")
+
+
+def heatmap(session: Session, model: KNNModel, why: NeighborExplanation) -> None:
+    shown = np.sort(np.append(why.candidates.positions[: HEATMAP_SIDE - 1], _own(session.lesson)[0]))
+    charts.heatmap([model.compared.users[n] for n in shown], model.similarities(shown), HEIGHT)
+    if len(shown) < len(model.compared.users):
+        st.caption(f"The selected {model.spec.by} and the {len(shown) - 1} nearest.")
+
+
+def one_pair(session: Session, model: KNNModel, why: NeighborExplanation) -> None:
+    lesson, names, similarity = session.lesson, model.compared.users, model.spec.similarity
+    own, partner = _own(lesson)[0], _partner(lesson, why)
+    if partner is None:
+        st.html(markup.notice(f"There is no other {model.spec.by} to compare with."))
+        return
+    pair = model.explain_similarity(names[own], names[partner])
+    text, pictures = st.columns([7, 4])
+    with text:
+        others = {n: name for n, name in enumerate(names) if n != own}
+        key = f"pair_{abs(hash(tuple(others.items())))}"
+        controls.choose(
+            session,
+            st.selectbox,
+            "Compare with",
+            key,
+            others,
+            partner,
+            lambda lesson, n: replace(lesson, pair=n),
+            width=280,
+        )
+        answer.steps(pair_steps(model.spec, pair))
+        if similarity != similarity.undiscounted:
+            st.html(_ranking_change(why))
+    with pictures:
+        if len(pair.shared):
+            charts.pair_scatter(pair, similarity)
+        if beta := similarity.significance:
+            overlaps = range(max(int(beta), len(pair.shared)) + 3)
+            curve = {"factor": (overlaps, [similarity.factor(overlap) for overlap in overlaps])}
+            lines("The discount min(n, β)/β", "Overlap n", "Factor", curve, (len(pair.shared), pair.factor), height=220)
+        if similarity.importance and len(pair.shared):
+            bars("The weights ln(M/m)", "Weight", pair.shared_names, pair.importance, palette.ACCENT)
+
+
+def _ranking_change(why: NeighborExplanation) -> markup.Html:
+    found = why.candidates
+    moves = found.undiscounted_place - np.arange(len(found.names))
+    rows = [
+        (name, found.undiscounted_place[n] + 1, cell(found.undiscounted[n]), n + 1, cell(found.similarity[n]), change)
+        for n, name in enumerate(found.names)
+        for change in [f"{'▲' if moves[n] > 0 else '▼'} {abs(moves[n])}" if moves[n] else ""]
+    ]
+    header = why.spec.by.title(), "Place before", "Similarity before", "Place after", "Similarity after", "Moved"
+    return markup.join(
+        markup.heading("How the discounts changed the ranking"),
+        markup.table(header, rows, ["lit" if move else "" for move in moves]),
+    )
+
+
+def sensitivity(lesson: Lesson, model: KNNModel, why: NeighborExplanation) -> None:
+    """The selected prediction against k, and against β."""
+    spec, beta = model.spec, model.spec.similarity.significance
+
+    def curve(path: str, last: int, current: int) -> dict[str, tuple[list[int], list[float]]]:
+        values = sorted({*np.linspace(1, last, min(last, 16)).round().astype(int).tolist(), current})
+        cell = [lesson.names[0]], [lesson.names[1]]
+        return {
+            "prediction": (
+                values,
+                [put(spec, path, value).fit(model.ratings).predict(*cell, clip=False)[0] for value in values],
+            )
+        }
+
+    by_k, by_beta = st.columns(2)
+    with by_k:
+        last = max(len(why.candidates.names), 2)
+        lines(
+            "The prediction against k", "k", "Unclipped prediction", curve("k", last, spec.k), (spec.k, why.prediction)
+        )
+        st.caption("It levels off once every possible peer is in the group.")
+    with by_beta:
+        last = int(why.candidates.overlap.max(initial=0)) + 3
+        marked = (beta, why.prediction) if beta else None
+        lines(
+            "The prediction against β",
+            "β",
+            "Unclipped prediction",
+            curve("similarity.significance", last, int(beta or 1)),
+            marked,
+        )
+        st.caption(
+            "With the similarity discount on. Beyond the largest overlap, all shrink alike and the average stays."
+        )

@@ -1,5 +1,0 @@
-"""The guided lessons, by the name under which a link refers to them."""
-
-from cfui.guides import factors, neighbors
-
-GUIDES = neighbors.GUIDES | factors.GUIDES

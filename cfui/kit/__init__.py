@@ -1,0 +1,1 @@
+"""What every page is made of: the session, controls, charts and the browser components."""

@@ -1,0 +1,44 @@
+"""Mounts the scripts in this folder as Streamlit components."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from cfui.kit.events import apply_events
+from cfui.kit.session import Session
+
+
+@cache
+def _script(name: str) -> str:
+    return "\n".join((Path(__file__).parent / f"{part}.js").read_text(encoding="utf-8") for part in ("queue", name))
+
+
+def mount(name: str, key: str, data: dict[str, Any], **callbacks: Any) -> None:
+    # Registered at each use, since the registry belongs to the running server and not to this module.
+    component = st.components.v2.component(f"cflab_{name}", js=_script(name), isolate_styles=False)
+    component(key=key, data=data, **callbacks)
+
+
+def receive_events(session: Session) -> None:
+    message = st.session_state.get("bridge", {}).get("queue")
+    apply_events(session, message)
+    # The run that left this page may have been stopped before the browser heard of it.
+    if (
+        message
+        and message["session"] == session.transport.id
+        and message.get("page") == session.page
+        and not session.next_page
+    ):
+        session.next_page = next((each["id"] for each in message["events"][::-1] if each["type"] == "page"), None)
+
+
+def mount_bridge(session: Session) -> None:
+    data = {
+        "session": session.transport.id,
+        "page": session.page,
+        "acknowledged": session.transport.acknowledged,
+        "projector": session.lesson.projector.on,
+    }
+    mount("bridge", "bridge", data, on_queue_change=lambda: None)

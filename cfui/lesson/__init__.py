@@ -1,0 +1,1 @@
+"""The lesson as a value: its edits, its history and its stored formats. Nothing here draws."""

@@ -1,0 +1,1 @@
+"""What visitors share: the work queue, the caches and the warm-up."""

@@ -1,1 +1,0 @@
-"""The parts that pages are made of. Views format numbers; they never compute them."""
