@@ -11,6 +11,7 @@ import pandas as pd
 from cfcore import checks
 from cfcore.arrays import UNKNOWN, Mask, Positions, Vector, lookup
 from cfcore.errors import RatingsError
+from cfcore.messages import say
 from cfcore.names import name_of, positions_of
 from cfcore.ratings import Ratings
 from cfcore.settings import Checked
@@ -55,7 +56,13 @@ class Model(ABC, Generic[Why]):
         """One prediction for each pair of names."""
         rows, columns = positions_of(users, self.ratings.user_index), positions_of(items, self.ratings.item_index)
         if len(rows) != len(columns):
-            raise RatingsError(f"predict takes one item for each user, not {len(rows)} users and {len(columns)} items.")
+            raise RatingsError(
+                say(
+                    "predict takes one item for each user, not {users} users and {items} items.",
+                    users=len(rows),
+                    items=len(columns),
+                )
+            )
         values = self.estimate(rows, columns).values
         return self.clip(values) if clip else values
 
@@ -71,8 +78,13 @@ class Model(ABC, Generic[Why]):
         shape = self.ratings.shape
         if shape[0] * shape[1] > MAX_FILL_CELLS:
             raise RatingsError(
-                f"{shape[0]:,} users × {shape[1]:,} items is over the limit of {MAX_FILL_CELLS:,} cells (10 million). "
-                "Use predict for the cells that you need."
+                say(
+                    "{users:,} users × {items:,} items is over the limit of {limit:,} cells (10 million). "
+                    "Use predict for the cells that you need.",
+                    users=shape[0],
+                    items=shape[1],
+                    limit=MAX_FILL_CELLS,
+                )
             )
         rows, columns = np.indices(shape, dtype=np.int32).reshape(2, -1)
         values, fallback = self.estimate(rows, columns)
@@ -88,27 +100,40 @@ class Model(ABC, Generic[Why]):
         """The user's n best unrated items, by unclipped score, among those with at least `min_support` ratings."""
         checks.whole_number("n", n, least=0)
         checks.whole_number("min_support", min_support, least=0)
-        row = self.ratings.user_index.get(name_of(user), UNKNOWN)
-        eligible = self.ratings.item_counts >= min_support
-        eligible[self.ratings.columns[self.ratings.span(row)]] = False
-        columns = np.flatnonzero(eligible).astype(np.int32)
-        scores = self.estimate(np.full_like(columns, row), columns).values
-        best = best_first(scores)[:n]
-        return pd.DataFrame({"item": [self.ratings.items[column] for column in columns[best]], "score": scores[best]})
+        row = np.array([self.ratings.user_index.get(name_of(user), UNKNOWN)])
+        ((columns, (scores, _)),) = self.best_unrated(row, n, min_support)
+        return pd.DataFrame({"item": [self.ratings.items[column] for column in columns], "score": scores})
+
+    def best_unrated(
+        self, rows: Positions, n: int, min_support: int = 0, known: Ratings | None = None
+    ) -> list[tuple[Positions, Estimates]]:
+        """Each user's n best items, by position. What is rated is told by `known`, or else by the model's ratings."""
+        known = self.ratings if known is None else known
+        supported = np.flatnonzero(known.item_counts >= min_support).astype(np.int32)
+        unrated = [np.setdiff1d(supported, known.columns[known.span(row)], assume_unique=True) for row in rows]
+        counts = [len(columns) for columns in unrated]
+        estimates = self.estimate(np.repeat(rows, counts).astype(np.int32), np.concatenate(unrated))
+        lists = []
+        for columns, scores, fallback in zip(
+            unrated, *(np.split(each, np.cumsum(counts)[:-1]) for each in estimates), strict=True
+        ):
+            best = best_first(scores)[:n]
+            lists.append((columns[best], Estimates(scores[best], fallback[best])))
+        return lists
 
     def has_no_ratings(self, rows: Positions, columns: Positions) -> Mask:
         """True for a cell whose user or item has no rating at all."""
         return (lookup(self.ratings.user_counts, rows) == 0) | (lookup(self.ratings.item_counts, columns) == 0)
 
     def no_ratings_reason(self, row: int, column: int) -> str | None:
-        for kind, counts, position in (
-            ("user", self.ratings.user_counts, row),
-            ("item", self.ratings.item_counts, column),
-        ):
-            if position == UNKNOWN:
-                return f"This {kind} is not in the data."
-            if counts[position] == 0:
-                return f"This {kind} has no ratings to learn from."
+        if row == UNKNOWN:
+            return say("This user is not in the data.")
+        if self.ratings.user_counts[row] == 0:
+            return say("This user has no ratings to learn from.")
+        if column == UNKNOWN:
+            return say("This item is not in the data.")
+        if self.ratings.item_counts[column] == 0:
+            return say("This item has no ratings to learn from.")
         return None
 
 
@@ -147,7 +172,9 @@ def best_first(scores: Vector) -> Positions:
 
 def require_ratings(ratings: Ratings) -> Ratings:
     if not isinstance(ratings, Ratings):
-        raise RatingsError(f"Expected cfcore.Ratings, not {type(ratings).__name__}. See Ratings.from_matrix.")
+        raise RatingsError(
+            say("Expected cfcore.Ratings, not {kind}. See Ratings.from_matrix.", kind=type(ratings).__name__)
+        )
     if not len(ratings):
-        raise RatingsError("There are no ratings to learn from. Add at least one rating.")
+        raise RatingsError(say("There are no ratings to learn from. Add at least one rating."))
     return ratings

@@ -4,13 +4,15 @@ import math
 import re
 import unicodedata
 
+from cfcore.messages import say
+
 _DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)"
 
 
 def fixed(value: float, decimals: int = 2) -> str:
     """With a real minus sign, never as −0.00, and never as a bare NaN."""
     if not math.isfinite(value):
-        return "undefined"
+        return say("undefined")
     # 3.125 is 3.13 on paper, whichever side of the half its binary form falls on.
     return f"{value + math.copysign(1e-11, value):z.{decimals}f}".replace("-", "−")
 
@@ -31,5 +33,5 @@ def parse_number(text: str) -> float:
     plain = unicodedata.normalize("NFKC", text.strip()).replace("−", "-").replace(",", ".")
     match = re.fullmatch(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", plain) if len(plain) <= 40 else None
     if not match or float(match[2] or 1) == 0:
-        raise ValueError(f"“{text.strip()[:40]}” is not a number.")
+        raise ValueError(say("“{text}” is not a number.", text=text.strip()[:40]))
     return float(match[1]) / float(match[2] or 1)

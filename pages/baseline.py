@@ -20,7 +20,7 @@ with controls.row("controls"):
 matrix, charts = st.columns([5, 7], gap="medium")
 with matrix:
     if reveal.all_revealed(session):
-        matrices.model_grid(session, "ratings", "μ + βᵤ + βᵢ for every cell", model)
+        matrices.model_grid(session, "ratings", say("μ + βᵤ + βᵢ for every cell"), model)
     else:
         matrices.ratings_grid(session)
     if reveal.shown(session, "prediction"):

@@ -37,7 +37,7 @@ else:
     with matrix:
         if reveal.all_revealed(session):
             matrices.model_grid(
-                session, "ratings", "The reconstructed matrix", model, lit=views.lit_cells(model, update)
+                session, "ratings", say("The reconstructed matrix"), model, lit=views.lit_cells(model, update)
             )
         else:
             matrices.ratings_grid(session)

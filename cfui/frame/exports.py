@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from cfcore.messages import say
 from cfcore.model import Explanation, Model
 from cfcore.writing import matrix_csv, matrix_xlsx, ratings_csv
 from cfui.lesson.lesson import Lesson
@@ -43,9 +44,13 @@ def available(lesson: Lesson, page: str) -> dict[str, tuple[str, Callable[[], by
     ratings, formats = lesson.ratings, {"csv": matrix_csv, "xlsx": matrix_xlsx}
     files: dict[str, tuple[str, Callable[[], bytes]]] = {}
     if lesson.dataset is not None:
-        files["All imported ratings (.csv)"] = "all_ratings.csv", partial(ratings_csv, lesson.dataset)
+        files[say("All imported ratings (.csv)")] = "all_ratings.csv", partial(ratings_csv, lesson.dataset)
     for suffix, write in formats.items():
-        label = f"Only the matrix shown (.{suffix})" if lesson.upload else f"Ratings (.{suffix})"
+        label = (
+            say("Only the matrix shown (.{suffix})", suffix=suffix)
+            if lesson.upload
+            else say("Ratings (.{suffix})", suffix=suffix)
+        )
         make = partial(write, ratings.users, ratings.items, ratings.to_matrix(), ratings.scale)
         files[label] = f"ratings.{suffix}", make
     specs = {method: spec_of(lesson, method) for method in _methods(lesson, page)} if len(ratings) else {}
@@ -60,14 +65,17 @@ def available(lesson: Lesson, page: str) -> dict[str, tuple[str, Callable[[], by
 
     for method in methods:
         for suffix in formats:
-            label = f"{METHODS[method].label} predictions (.{suffix})"
+            label = say("{method} predictions (.{suffix})", method=METHODS[method].label, suffix=suffix)
             files[label] = f"predictions_{method}.{suffix}", partial(predictions, method, suffix)
-    title = f"How would {lesson.names[0]} rate {lesson.names[1]}?"
+    title = say("How would {user} rate {item}?", user=lesson.names[0], item=lesson.names[1])
     return files | {
-        "Worked solution (Markdown)": (
+        say("Worked solution (Markdown)"): (
             "solution.md",
             lambda: to_markdown(title, _sections(lesson, page, methods)).encode(),
         ),
-        "Worked solution (LaTeX)": ("solution.tex", lambda: to_latex(title, _sections(lesson, page, methods)).encode()),
-        "Notebook": ("lesson.ipynb", lambda: notebook(lesson)),
+        say("Worked solution (LaTeX)"): (
+            "solution.tex",
+            lambda: to_latex(title, _sections(lesson, page, methods)).encode(),
+        ),
+        say("Notebook"): ("lesson.ipynb", lambda: notebook(lesson)),
     }

@@ -6,6 +6,7 @@ from functools import partial
 
 import streamlit as st
 
+from cfcore.messages import joined, say
 from cfui import markup
 from cfui.features.guides import GUIDES
 from cfui.features.guides.guide import close
@@ -53,25 +54,26 @@ def panel(session: Session) -> None:
         return
     if guide.page != session.page:
         with controls.row("guide", border=True):
-            st.html(markup.tag("p", "This matrix belongs to a guided lesson. Close it to get your own back."))
-            controls.action(session, "Back to the lesson", partial(setattr, session, "next_page", guide.page))
-            controls.button(session, "Close", close, key="close_guide", type="tertiary")
+            st.html(markup.tag("p", say("This matrix belongs to a guided lesson. Close it to get your own back.")))
+            controls.action(session, say("Back to the lesson"), partial(setattr, session, "next_page", guide.page))
+            controls.button(session, say("Close"), close, key="close_guide", type="tertiary")
         return
     guessed = lesson.guess is not None and lesson.guess < len(guide.options)
     done = guide.is_done(lesson)
     with controls.row("guide", border=True):
         if done and all_revealed(session):
-            verdict = "" if not guessed else "You guessed right. " if lesson.guess == guide.answer else "Not quite. "
-            strayed = " (These numbers are for the lesson's own matrix and settings.)" * guide.has_strayed(lesson)
-            text = f"{verdict}The answer: {guide.options[guide.answer]}. {guide.explanation}{strayed}"
+            verdict = say("You guessed right.") if lesson.guess == guide.answer else say("Not quite.")
+            strayed = say("(These numbers are for the lesson's own matrix and settings.)")
+            answer = say("The answer: {answer}.", answer=guide.options[guide.answer])
+            text = [verdict if guessed else "", answer, guide.explanation, strayed if guide.has_strayed(lesson) else ""]
         elif done:
-            text = f"{guide.question} Reveal the answers to find out."
+            text = [guide.question, say("Reveal the answers to find out.")]
         else:
-            text = f"{guide.question} Now try it. {guide.instruction}" if guessed else f"{guide.question} Make a guess."
-        st.html(markup.tag("p", markup.tag("b", f"{guide.title}. "), text))
+            text = [guide.question, *([say("Now try it."), guide.instruction] if guessed else [say("Make a guess.")])]
+        st.html(markup.tag("p", markup.tag("b", guide.title, ". "), joined(text)))
         if not done and not guessed:
             for number, option in enumerate(guide.options):
                 controls.button(session, option, partial(replace, guess=number), key=f"guess_{number}", type="primary")
         elif not done:
-            controls.button(session, "Do it for me", guide.changed, key="do_it")
-        controls.button(session, "Close", close, key="close_guide", type="tertiary")
+            controls.button(session, say("Do it for me"), guide.changed, key="do_it")
+        controls.button(session, say("Close"), close, key="close_guide", type="tertiary")

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from cfcore.messages import say
 from cfui import markup
 from cfui.features.guides import GUIDES
 from cfui.kit import controls
@@ -21,12 +22,12 @@ def examples(session: Session) -> None:
     controls.choose(
         session,
         st.selectbox,
-        "Example",
+        say("Example"),
         "example",
         TITLES,
         current,
         load_example,
-        placeholder="Load an example",
+        placeholder=say("Load an example"),
         width=175,
         **look,
     )
@@ -40,17 +41,17 @@ def examples(session: Session) -> None:
         controls.choose(
             session,
             st.selectbox,
-            "Guided lesson",
+            say("Guided lesson"),
             f"guide_{session.page}",
             titles,
             lesson.guide,
             begin_guide,
-            placeholder="Take a guided lesson",
+            placeholder=say("Take a guided lesson"),
             width=290,
             **look,
         )
-    controls.action(session, "Undo", session.undo, disabled=not session.undo_stack, key="undo")
-    controls.action(session, "Redo", session.redo, disabled=not session.redo_stack, key="redo")
+    controls.action(session, say("Undo"), session.undo, disabled=not session.undo_stack, key="undo")
+    controls.action(session, say("Redo"), session.redo, disabled=not session.redo_stack, key="redo")
 
 
 def messages(session: Session) -> None:

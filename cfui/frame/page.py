@@ -7,6 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from cfcore.messages import say
 from cfui import markup, palette
 from cfui.frame import guide, header, share
 from cfui.kit import address, browser, controls
@@ -48,7 +49,7 @@ def open_page(page: str, question: str) -> Session:
         if not session.transport.restoring:
             share.buttons(session, can_export=is_lesson_page)
     if session.transport.restoring:
-        st.html(markup.caption("Opening the lesson that this browser kept…"))
+        st.html(markup.caption(say("Opening the lesson that this browser kept…")))
         st.stop()
     with st.container(horizontal=True, vertical_alignment="center", key="title"):
         st.html(markup.tag("div", markup.tag("h1", PAGES[page]), " ", question, css="cf-title"))
@@ -60,7 +61,9 @@ def open_page(page: str, question: str) -> Session:
             guide.panel(session)
     warm_up_soon()
     if is_lesson_page and page != HOME and not len(lesson.ratings):
-        st.html(markup.notice("There is nothing to learn from yet. Enter at least one rating on the Ratings page."))
+        st.html(
+            markup.notice(say("There is nothing to learn from yet. Enter at least one rating on the Ratings page."))
+        )
         st.stop()
     return session
 

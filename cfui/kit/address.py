@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from cfcore.messages import joined, say
 from cfui.kit.browser.storage import exchange
 from cfui.kit.events import apply_waiting
 from cfui.kit.pages import path_of
@@ -28,7 +29,7 @@ def _open(session: Session, token: str) -> None:
     try:
         session.lesson = from_token(token)
     except LessonError as error:
-        session.problem = f"{error} The default example is shown instead."
+        session.problem = joined([str(error), say("The default example is shown instead.")])
 
 
 def restore(session: Session) -> None:
@@ -37,7 +38,7 @@ def restore(session: Session) -> None:
     if token:
         _open(session, token)
     elif token is not None:
-        session.problem = (
+        session.problem = say(
             "That lesson was too large for a link, so only the browser that made it has it. Ask for it as a file, "
             "and open that on the Ratings page. The default example is shown instead."
         )

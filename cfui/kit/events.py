@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from cfcore import Moment
+from cfcore.messages import say
 from cfui.kit.session import Event, Session
 from cfui.lesson import edits, pasting
 from cfui.lesson.history import Place
@@ -13,8 +14,8 @@ from cfui.methods.factors.runs import moment_of, replay_of
 
 MAX_REFUSALS = 200
 _GONE = (  # these have no cell to be shown at
-    "That user is no longer in the matrix, so nothing was changed.",
-    "That item is no longer in the matrix, so nothing was changed.",
+    say("That user is no longer in the matrix, so nothing was changed."),
+    say("That item is no longer in the matrix, so nothing was changed."),
 )
 
 Refusals = dict[Place, str | None]  # None takes a place's refusal away
@@ -117,7 +118,7 @@ def _enter(session: Session, event: Event) -> None:
     before = session.lesson
     session.change(entered, in_grid=True)
     if session.lesson.origin is not before.origin:
-        session.news = ("The pasted table took the place of the matrix. Undo brings that back.",)
+        session.news = (say("The pasted table took the place of the matrix. Undo brings that back."),)
     if session.problem and session.problem not in _GONE and event["type"] != "paste":
         refusals[place], session.problem = session.problem, None
     standing = {other: why for other, why in session.refusals.items() if other not in refusals}

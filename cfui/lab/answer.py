@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from cfcore.messages import joined
+from cfcore.messages import joined, say
 from cfcore.model import Explanation, MethodSpec, Model
 from cfcore.scale import clipped
 from cfui import markup, palette
@@ -31,7 +31,9 @@ def card(
     lesson, shown = session.lesson, clipped(why.prediction, model.ratings.scale)
     family = family_of(spec)
     parts: list[object] = [markup.tag("span", fixed(shown), css="cf-prediction")]
-    parts.append("=" if fixed(shown) == fixed(why.prediction) else f"clipped from {fixed(why.prediction)} =")
+    parts.append(
+        "=" if fixed(shown) == fixed(why.prediction) else say("clipped from {value} =", value=fixed(why.prediction))
+    )
     for n, (term, value) in enumerate(why.terms.items()):
         size = fixed(abs(value) if n else value, 3)
         parts.append(markup.tag("span", "−" if fixed(value, 3).startswith("−") else "+") if n else "")
@@ -44,14 +46,14 @@ def card(
                 style=f"color:{palette.of_term(term)}",
             )
         )
-    remarks = [f"A fallback. {why.fallback}"] if why.fallback else []
+    remarks: list[str] = [joined([say("A fallback."), why.fallback])] if why.fallback else []
     remarks += [_real_rating(lesson, lesson.rating, family, model)] if lesson.rating is not None else []
     remarks += _what_changed(session, family, model, why, refit) if refit else []
     user, item = (
         markup.tag("b", name, style=f"color:{color}")
         for name, color in zip(lesson.names, (palette.USER, palette.ITEM), strict=True)
     )
-    question = markup.tag("div", "How would ", user, " rate ", item, "?")
+    question = markup.tag("div", say("How would {user} rate {item}?", user=user, item=item))
     st.html(
         markup.tag(
             "div",
@@ -66,10 +68,13 @@ def card(
 
 def _real_rating(lesson: Lesson, rating: float, family: Family, model: Model[Explanation]) -> str:
     if family.known(lesson).find(*lesson.cell) is not None:
-        return f"The real rating is {exact(rating)}, which the method has seen."
+        return say("The real rating is {rating}, which the method has seen.", rating=exact(rating))
     if model.ratings.find(*lesson.cell) is not None:
-        return f"The real rating is {exact(rating)}, which the method has not seen: it was given a 0 instead."
-    return f"The real rating is {exact(rating)}, which the method has not seen."
+        return say(
+            "The real rating is {rating}, which the method has not seen: it was given a 0 instead.",
+            rating=exact(rating),
+        )
+    return say("The real rating is {rating}, which the method has not seen.", rating=exact(rating))
 
 
 def _what_changed(
@@ -83,11 +88,11 @@ def _what_changed(
     old = old_model.explain(*earlier.names)
     was = as_shown(old.prediction, old_model.ratings)
     if was != as_shown(why.prediction, model.ratings):
-        text = f"Before your last change: {was}."
+        text = say("Before your last change: {value}.", value=was)
     elif math.isclose(old.prediction, why.prediction, abs_tol=1e-9):
-        text = "Your last change did not move it."
+        text = say("Your last change did not move it.")
     else:
-        text = "Your last change moved it by less than 0.01."
+        text = say("Your last change moved it by less than 0.01.")
     return [joined([text, *family.changes(old, why)])]
 
 
@@ -96,7 +101,7 @@ def hide_toggle(session: Session) -> None:
     if lesson.rating is not None and len(lesson.ratings) > 1:
         controls.toggle(
             session,
-            "Hide it and predict it",
+            say("Hide it and predict it"),
             "hide_cell",
             lesson.hide_cell,
             lambda lesson, on: replace(lesson, hide_cell=on),

@@ -6,10 +6,12 @@ from functools import partial
 import streamlit as st
 
 from cfcore import Moment, Replay
+from cfcore.messages import say
 from cfui.kit import controls
 from cfui.kit.browser.components import mount
 from cfui.kit.session import Session
 from cfui.lesson.lesson import Lesson, put
+from cfui.locale import translated
 from cfui.methods.factors import stepping
 
 SGD_TABS = ("race", "svdpp")  # these run SGD whichever solver is chosen, and may advise another η
@@ -25,7 +27,7 @@ def main(session: Session, solver: str | None) -> None:
     if solver == "sgd":
         controls.setting(session, "sgd.implicit", width=115)
     elif solver == "als" and controls.shows(session, "factors"):
-        st.selectbox("SVD++", ["Needs SGD"], disabled=True, width=125)
+        st.selectbox("SVD++", [translated(say("Needs SGD"))], disabled=True, width=125)
     controls.setting(session, "sgd.seed", width=125)
     controls.setting(session, "iterations" if solver == "als" else "sgd.steps", width=125)
 
@@ -36,22 +38,16 @@ def switches(session: Session) -> None:
         controls.setting(session, "sgd.penalty", explained=True)
         if lesson.sgd.biases == "learned":
             own = lesson.sgd.reg_bias is not None
-            controls.toggle(session, "The biases have a λ of their own", "own_reg", own, _own_bias_reg)
+            controls.toggle(session, say("The biases have a λ of their own"), "own_reg", own, _own_bias_reg)
             if own:
                 controls.setting(session, "sgd.reg_bias", explained=True)
     with sgd:
         controls.setting(session, "sgd.order", explained=True)
     with experiments:
         controls.setting(session, "rotation", explained=True, disabled=lesson.sgd.factors != 2)
-        st.caption("For K = 2. Turns the start, and with it the whole run.")
-        controls.toggle(
-            session,
-            "Treat blanks as zeros",
-            "zeros",
-            lesson.blanks_as_zeros,
-            lambda lesson, on: put(lesson, "blanks_as_zeros", on),
-        )
-        st.caption("A classic mistake, to see what it does.")
+        controls.caption(say("For K = 2. Turns the start, and with it the whole run."))
+        controls.setting(session, "blanks_as_zeros")
+        controls.caption(say("A classic mistake, to see what it does."))
 
 
 def _own_bias_reg(lesson: Lesson, own: bool) -> Lesson:
@@ -61,13 +57,13 @@ def _own_bias_reg(lesson: Lesson, own: bool) -> Lesson:
 def transport(session: Session, replay: Replay, moment: Moment) -> None:
     """Back and forward at three sizes of step, a scrubber, and running to convergence."""
     lesson = session.lesson
-    views = {"step": "Step", "play": "Play"} | ({"3d": "3-D"} if lesson.sgd.factors == 3 else {})
+    views = {"step": say("Step"), "play": say("Play")} | ({"3d": "3-D"} if lesson.sgd.factors == 3 else {})
     look = {"required": True, "label_visibility": "collapsed"}
     view = lesson.view if lesson.view in views else "play"
     controls.choose(
         session,
         st.segmented_control,
-        "View",
+        say("View"),
         f"view_{len(views)}",
         views,
         view,
@@ -78,39 +74,40 @@ def transport(session: Session, replay: Replay, moment: Moment) -> None:
         return
     at_start = moment == Moment(0)
     stuck = moment == replay.end and (bool(replay.divergence) or moment.step == stepping.longest_run(lesson))
-    controls.button(session, "Start", partial(replace, moment=Moment(0)), key="step_start", disabled=at_start)
-    controls.button(session, "← Back", partial(stepping.step, direction=-1), key="step_back", disabled=at_start)
+    controls.button(session, say("Start"), partial(replace, moment=Moment(0)), key="step_start", disabled=at_start)
+    controls.button(session, say("← Back"), partial(stepping.step, direction=-1), key="step_back", disabled=at_start)
     controls.button(
-        session, "Forward →", partial(stepping.step, direction=1), key="step_forward", type="primary", disabled=stuck
+        session,
+        say("Forward →"),
+        partial(stepping.step, direction=1),
+        key="step_forward",
+        type="primary",
+        disabled=stuck,
     )
-    controls.button(session, "End", partial(replace, moment=None), key="step_end", disabled=moment == replay.end)
-    strides, stride = stepping.STRIDES[lesson.solver], stepping.stride_of(lesson)
+    controls.button(session, say("End"), partial(replace, moment=None), key="step_end", disabled=moment == replay.end)
+    strides, stride = stepping.pace_of(lesson).strides, stepping.stride_of(lesson)
     key = f"stride_{lesson.solver}"
     controls.choose(
         session,
         st.segmented_control,
-        "Step by",
+        say("Step by"),
         key,
         strides,
         stride,
         lambda lesson, new: put(lesson, "stride", new),
         **look,
     )
-    scrubber = {"label": stepping.unit_of(lesson).title(), "last": replay.end.step, "step": moment.step}
+    scrubber = {"label": translated(stepping.pace_of(lesson).unit), "last": replay.end.step, "step": moment.step}
     mount("scrubber", "scrubber", scrubber)
     if not lesson.projector.on:
-        controls.button(session, "Run to convergence", partial(_converge, session), key="converge")
+        controls.button(session, say("Run to convergence"), partial(_converge, session), key="converge")
 
 
 def _converge(session: Session, lesson: Lesson) -> Lesson:
-    longest, unit = stepping.longest_replay(lesson), stepping.unit_of(lesson)
+    longest, pace = stepping.longest_replay(lesson), stepping.pace_of(lesson)
     if longest.divergence:
-        news = f"This run does not converge: it diverges in {unit} {longest.end.step + 1}."
-    elif longest.converged_at:
-        news = (
-            f"Converged in {unit} {longest.converged_at}: from here, a step changes J by less than a millionth of it."
-        )
+        news = pace.diverges(longest.end.step + 1)
     else:
-        news = f"J had not settled by {unit} {longest.end.step}, which is the limit."
+        news = pace.converged(longest.converged_at) if longest.converged_at else pace.unsettled(longest.end.step)
     session.news = (news,)
     return stepping.to_convergence(lesson)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from cfcore import CONVENTIONS
+from cfcore.messages import say
 from cfcore.methods.knn.conventions import convention_of
 from cfui.kit import controls
 from cfui.kit.session import Session
@@ -10,6 +11,7 @@ from cfui.kit.terms import tooltip
 from cfui.lesson.lesson import Lesson, put, with_values
 from cfui.methods.settings import SETTINGS, assign
 
+CONVENTION_LABELS = {"Lecture": say("Lecture")}  # the others are named after their authors
 MEASURE = "knn.similarity.measure"
 SWITCHES = (MEASURE, "knn.similarity.norms", "knn.formula", "knn.peers", "knn.negatives", "knn.baseline.method")
 
@@ -29,9 +31,12 @@ def convention(session: Session) -> None:
     def write(lesson: Lesson, name: str) -> Lesson:
         return with_values(lesson, knn=CONVENTIONS[name], pair=None)
 
-    options, current = {name: name for name in CONVENTIONS}, convention_of(session.lesson.knn)
-    look = {"placeholder": "Custom", "filter_mode": None, "width": 152, "help": tooltip("convention")}
-    controls.choose(session, st.selectbox, "Convention", "convention", options, current, write, **look)
+    options, current = (
+        {name: CONVENTION_LABELS.get(name, name) for name in CONVENTIONS},
+        convention_of(session.lesson.knn),
+    )
+    look = {"placeholder": say("Custom"), "filter_mode": None, "width": 152, "help": tooltip("convention")}
+    controls.choose(session, st.selectbox, say("Convention"), "convention", options, current, write, **look)
 
 
 def measure(session: Session) -> None:
@@ -42,7 +47,7 @@ def measure(session: Session) -> None:
     controls.choose(
         session,
         st.radio,
-        "Similarity",
+        say("Similarity"),
         key,
         options,
         current,
@@ -55,7 +60,7 @@ def discounts(session: Session) -> None:
     similarity = session.lesson.knn.similarity
     controls.toggle(
         session,
-        "Discount similarity",
+        say("Discount similarity"),
         "significance",
         similarity.significance is not None,
         lambda lesson, on: put(lesson, "knn.similarity.significance", lesson.beta if on else None),
@@ -63,7 +68,7 @@ def discounts(session: Session) -> None:
     controls.setting(session, "beta", width=115, disabled=similarity.significance is None)
     controls.toggle(
         session,
-        "Discount importance",
+        say("Discount importance"),
         "importance",
         similarity.importance is not None,
         lambda lesson, on: put(lesson, "knn.similarity.importance", lesson.importance_form if on else None),

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from cfcore.arrays import Mask, Matrix
+from cfcore.messages import joined, say
 from cfcore.model import Estimates, Explanation, Model
 from cfui import markup
 from cfui.kit import controls
@@ -15,11 +16,11 @@ from cfui.lesson.lesson import Lesson
 from cfui.numbers import exact, fixed
 
 KINDS = {
-    "known": "known",
-    "predicted": "predicted",
-    "clipped": "clipped (unclipped)",
-    "fallback": "fallback",
-    "withheld": "hidden from the method",
+    "known": say("known"),
+    "predicted": say("predicted"),
+    "clipped": say("clipped (unclipped)"),
+    "fallback": say("fallback"),
+    "withheld": say("hidden from the method"),
 }
 _rating_text = lru_cache(1024)(exact)  # ratings repeat
 
@@ -67,16 +68,24 @@ def ratings_grid(session: Session, lit: Mapping[str, tuple[Mask, str]] | None = 
             masks["known"] & np.isnan(lesson.visible.to_matrix()),
             KINDS["withheld"],
         )
-    hint = f"{blank or 'Empty'} is not rated. "
+    hints = [say("−1 is not rated.") if blank else say("Empty is not rated.")]
     if _editable(session):
-        hint += (
-            "Click a cell or a name and type; a name's × removes it." if structure else "Click to select; type to edit."
-        )
+        by_heading = say("Click a cell or a name and type; a name's × removes it.")
+        hints.append(by_heading if structure else say("Click to select; type to edit."))
     cells = Cells(
         ratings.users, ratings.items, texts(matrix, _rating_text, blank), marks(masks), shades(lesson, matrix)
     )
     selected, structure = None if structure else lesson.cell, structure and bool(_editable(session))
-    grid(session, "ratings", "Ratings", cells, _editable(session), selected, structure, key(masks, meanings, hint))
+    grid(
+        session,
+        "ratings",
+        say("Ratings"),
+        cells,
+        _editable(session),
+        selected,
+        structure,
+        key(masks, meanings, joined(hints)),
+    )
 
 
 def model_grid(
@@ -118,6 +127,6 @@ def model_grid(
         notes.tolist(),
         values=ratings,
     )
-    meanings = KINDS | {"lit": "used in this step"} | ({} if fill else {"known": "has a rating r"})
+    meanings = KINDS | {"lit": say("used in this step")} | ({} if fill else {"known": say("has a rating r")})
     grid(session, name, label, cells, _editable(session), lesson.cell, footer=key(masks, meanings))
     return Estimates(values, fallback)

@@ -62,8 +62,8 @@ def buttons(session: Session) -> None:
             projector=replace(lesson.projector, page=page, revealed=min(max(_count(session) + by, 0), len(stages))),
         )
 
-    label = _TEXTS[stages[count]][1] if count < len(stages) else "All revealed"
-    controls.button(session, "Hide", lambda lesson: move(lesson, -1), key="conceal", disabled=not count)
+    label = _TEXTS[stages[count]][1] if count < len(stages) else say("All revealed")
+    controls.button(session, say("Hide"), lambda lesson: move(lesson, -1), key="conceal", disabled=not count)
     controls.button(
         session, label, lambda lesson: move(lesson, 1), key="reveal", type="primary", disabled=count == len(stages)
     )

@@ -8,6 +8,7 @@ import numpy as np
 
 from cfcore import Moment, Ratings
 from cfcore.arrays import Matrix
+from cfcore.messages import say
 from cfcore.scale import Scale, checked_scale
 from cfui.lesson.lesson import MAX_SIDE, Cell, Key, Lesson, Rows, Settings, View, Visit, values_of, with_values
 from cfui.numbers import exact, parse_number
@@ -47,7 +48,9 @@ def read_rating(text: str, scale: Scale) -> float:
         return value + 0.0  # −0 is 0
     if value == -1:
         return np.nan
-    raise ValueError(f"{exact(value)} is outside the scale, {exact(low)} to {exact(high)}.")
+    raise ValueError(
+        say("{value} is outside the scale, {low} to {high}.", value=exact(value), low=exact(low), high=exact(high))
+    )
 
 
 def type_ratings(lesson: Lesson, texts: Mapping[Cell, str]) -> tuple[Lesson, dict[Cell, str | None]]:
@@ -71,9 +74,13 @@ def rename(lesson: Lesson, axis: int, first: int, texts: Sequence[str]) -> Lesso
     names[first : first + len(new)] = new
     for name in new:
         if not 0 < len(name) <= MAX_NAME:
-            raise ValueError(f"A name needs 1 to {MAX_NAME} characters.")
+            raise ValueError(say("A name needs 1 to {most} characters.", most=MAX_NAME))
         if names.count(name) > 1:
-            raise ValueError(f"Another {KINDS[axis]} is already named “{name}”.")
+            raise ValueError(
+                say("Another item is already named “{name}”.", name=name)
+                if axis
+                else say("Another user is already named “{name}”.", name=name)
+            )
     return _rebuilt(lesson, lesson.ratings.to_matrix(), axis, names, lesson.keys_along(axis))
 
 
@@ -83,7 +90,13 @@ def grow(lesson: Lesson, axis: int, size: int) -> Lesson:
     if (lacking := size - len(names)) <= 0:
         return lesson
     if size > MAX_SIDE:
-        raise ValueError(f"That would make {size} {KINDS[axis]}s, and the limit here is {MAX_SIDE}. Use Import.")
+        raise ValueError(
+            say("That would make {count} items, and the limit here is {most}. Use Import.", count=size, most=MAX_SIDE)
+            if axis
+            else say(
+                "That would make {count} users, and the limit here is {most}. Use Import.", count=size, most=MAX_SIDE
+            )
+        )
     unused = (name for n in count(len(names) + 1) if (name := f"{KINDS[axis].title()} {n}") not in names)
     matrix = np.insert(lesson.ratings.to_matrix(), [len(names)] * lacking, np.nan, axis)
     if lesson.start:
@@ -99,7 +112,9 @@ def add(lesson: Lesson, axis: int) -> Lesson:
 def remove(lesson: Lesson, axis: int, position: int) -> Lesson:
     names, keys = list(lesson.names_along(axis)), list(lesson.keys_along(axis))
     if len(names) == 1:
-        raise ValueError(f"The matrix needs at least one {KINDS[axis]}.")
+        raise ValueError(
+            say("The matrix needs at least one item.") if axis else say("The matrix needs at least one user.")
+        )
 
     def moved(cell: Cell) -> Cell:
         shift = cell[axis] > position
@@ -135,9 +150,16 @@ def type_factors(
     for row, texts in enumerate(block, corner[0]):
         for column, text in enumerate(texts, corner[1]):
             if row >= len(start[axis]) or column >= lesson.sgd.factors:
-                raise ValueError(f"That does not fit: {'PQ'[axis]} is {len(start[axis])} × {lesson.sgd.factors}.")
+                raise ValueError(
+                    say(
+                        "That does not fit: {matrix} is {rows} × {columns}.",
+                        matrix="PQ"[axis],
+                        rows=len(start[axis]),
+                        columns=lesson.sgd.factors,
+                    )
+                )
             if abs(value := parse_number(text.strip() or "0")) > MAX_FACTOR:
-                raise ValueError(f"A factor must be within ±{MAX_FACTOR:,}.")
+                raise ValueError(say("A factor must be within ±{most:,}.", most=MAX_FACTOR))
             start[axis][row, column] = value
     P, Q = (tuple(map(tuple, matrix.clip(-MAX_FACTOR, MAX_FACTOR).tolist())) for matrix in start)
     return replace(lesson, start=(P, Q), moment=Moment(0), rotation=0)

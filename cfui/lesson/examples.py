@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from cfcore import KNN, Ratings, Similarity
+from cfcore.messages import say
 from cfcore.slicing import busy_slice
 from cfcore.synthetic import Recipe
 from cfui.home import DATA
@@ -14,14 +15,19 @@ from cfui.lesson.lesson import Lesson, Visit, values_of, with_values
 from cfui.lesson.movielens import movielens
 
 TITLES = {
-    "film_club": "Film club",
-    "movielens": "MovieLens slice",
-    "aggarwal": "Aggarwal's textbook",
-    "jannach": "Jannach's textbook",
-    "cs246": "Stanford CS246",
-    "zafarani": "Zafarani's textbook",
+    "film_club": say("Film club"),
+    "movielens": say("MovieLens slice"),
+    "aggarwal": say("Aggarwal's textbook"),
+    "jannach": say("Jannach's textbook"),
+    "cs246": say("Stanford CS246"),
+    "zafarani": say("Zafarani's textbook"),
 }
-_SOURCE_BEGINS = {"aggarwal": "Aggarwal", "jannach": "Jannach", "cs246": "Stanford", "zafarani": "Zafarani"}
+_SOURCE_BEGINS = {
+    "aggarwal": "Aggarwal",
+    "jannach": "Jannach",
+    "cs246": "Stanford",
+    "zafarani": "Zafarani",
+}
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ from functools import cache
 import pandas as pd
 
 from cfcore import Ratings
+from cfcore.messages import say
 from cfcore.names import distinct
 from cfui.home import DATA
 
-CREDIT = "MovieLens latest-small (2016), by GroupLens Research (Harper and Konstan 2015). Not for commercial use."
+CREDIT = say("MovieLens latest-small (2016), by GroupLens Research (Harper and Konstan 2015). Not for commercial use.")
 
 
 @cache

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Sequence
 
+from cfcore.messages import say
 from cfcore.reading.cells import MISSING, WORD, kind_of, number_in
 from cfui.lesson import edits
 from cfui.lesson.lesson import Cell, Lesson
@@ -28,7 +29,7 @@ def _split(texts: Sequence[str], delimiter: str) -> Block:
     try:
         return [line or [""] for line in csv.reader(texts, delimiter=delimiter)]
     except csv.Error as error:
-        raise ValueError(f"That cannot be pasted: {error}.") from None
+        raise ValueError(say("That cannot be pasted: {cause}.", cause=error)) from None
 
 
 def _is_name(text: str) -> bool:
@@ -79,7 +80,7 @@ def _headings(corner: Cell, block: Block) -> tuple[list[str], list[str], Block]:
     users = [line[0] for line in body] if has_users else []
     body = [line[has_users:] for line in body]
     if items and max(map(len, body), default=0) > len(items):
-        raise ValueError("That block has more columns of ratings than headings.")
+        raise ValueError(say("That block has more columns of ratings than headings."))
     return [name.strip() for name in users], [name.strip() for name in items], body
 
 

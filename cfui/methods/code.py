@@ -3,8 +3,10 @@
 import json
 
 from cfcore import Moment, Ratings
+from cfcore.messages import say
 from cfcore.model import MethodSpec
 from cfui.lesson.lesson import Lesson
+from cfui.locale import translated
 from cfui.methods.factors.runs import factor_method, replay_of
 from cfui.methods.registry import METHODS, family_of, spec_of
 
@@ -41,7 +43,7 @@ def snippet(lesson: Lesson, spec: MethodSpec, moment: Moment | None = None) -> s
 
 
 def notebook(lesson: Lesson) -> bytes:
-    intro = "# A CF Lab lesson\n\nIt needs `cfcore`: run `pip install .` in a copy of the CF Lab repository."
+    intro = say("# A CF Lab lesson\n\nIt needs `cfcore`: run `pip install .` in a copy of the CF Lab repository.")
     methods = dict.fromkeys(("baseline", lesson.knn.by, factor_method(lesson), lesson.left, lesson.right))
     cells = [("markdown", intro), ("code", _imports(*(spec_of(lesson, method) for method in methods)))]
     loaded = None
@@ -51,15 +53,18 @@ def notebook(lesson: Lesson) -> bytes:
             loaded = family_of(spec).ratings(lesson)
             cells.append(("code", ratings_code(loaded)))
         cells += [
-            ("markdown", f"## {METHODS[method].label}"),
+            ("markdown", f"## {translated(METHODS[method].label)}"),
             ("code", f"{model_code(lesson, spec)}\nmodel.fill().round(2)"),
         ]
         if method == factor_method(lesson) and lesson.moment:
             moment = replay_of(lesson).move(lesson.moment, 0)
-            cells += [("markdown", "At the step that the lesson shows:"), ("code", model_code(lesson, spec, moment))]
+            cells += [
+                ("markdown", say("At the step that the lesson shows:")),
+                ("code", model_code(lesson, spec, moment)),
+            ]
     document = {
         "cells": [
-            {"cell_type": kind, "id": f"cell-{n}", "metadata": {}, "source": source}
+            {"cell_type": kind, "id": f"cell-{n}", "metadata": {}, "source": translated(source)}
             | ({"execution_count": None, "outputs": []} if kind == "code" else {})
             for n, (kind, source) in enumerate(cells)
         ],

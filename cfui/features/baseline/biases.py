@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from cfcore.messages import say
 from cfcore.methods.baseline import BaselineModel
 from cfui import markup, palette
 from cfui.kit.charts.terms import bars
@@ -16,17 +17,29 @@ def biases(session: Session, model: BaselineModel) -> None:
     if reveal.shown(session, "mean"):
         mean = markup.tag("b", f"μ = {fixed(ratings.mean, 3)}", style=f"color:{palette.MEAN};font-size:1.3rem")
         meaning = (
-            f" is the mean of the ratings that are not hidden ({len(ratings):,})."
+            say("{mean} is the mean of the ratings that are not hidden ({count:,}).", mean=mean, count=len(ratings))
             if session.lesson.hide_cell
-            else f" is the mean of all {len(ratings):,} ratings."
+            else say("{mean} is the mean of all {count:,} ratings.", mean=mean, count=len(ratings))
         )
-        st.html(markup.tag("p", mean, meaning, " Each bar starts there; its length is the bias."))
+        st.html(markup.tag("p", meaning, " ", say("Each bar starts there; its length is the bias.")))
     users, items = st.columns(2)
     with users:
         if reveal.shown(session, "user_bias"):
-            bars("βᵤ: how generous each user is", "μ + βᵤ", ratings.users, model.user_bias, palette.USER, ratings.mean)
+            bars(
+                say("βᵤ: how generous each user is"),
+                "μ + βᵤ",
+                ratings.users,
+                model.user_bias,
+                palette.USER,
+                ratings.mean,
+            )
     with items:
         if reveal.shown(session, "item_bias"):
             bars(
-                "βᵢ: how well each item is liked", "μ + βᵢ", ratings.items, model.item_bias, palette.ITEM, ratings.mean
+                say("βᵢ: how well each item is liked"),
+                "μ + βᵢ",
+                ratings.items,
+                model.item_bias,
+                palette.ITEM,
+                ratings.mean,
             )

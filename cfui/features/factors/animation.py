@@ -10,9 +10,12 @@ import plotly.graph_objects as go
 
 from cfcore import Moment, Ratings, Replay
 from cfcore.arrays import Mask, Matrix, Positions, Vector
+from cfcore.messages import say
 from cfui import palette
 from cfui.kit.charts.base import shorten
 from cfui.kit.charts.labels import label_offsets, pixels_of
+from cfui.kit.charts.plane import ITEMS, USERS, axis_title
+from cfui.locale import translated
 
 FRAMES, SECONDS = 110, 3.3  # a short run is filled up to about so many frames
 FEW = 30  # up to this many points have names and trails
@@ -47,10 +50,10 @@ def animation(replay: Replay, dimensions: int, unit: str) -> go.Figure:
 
     layout = _axes(replay, paths, losses, float(times[-1]), unit) | _player(times, is_stop, unit, dimensions)
     frames = [{"name": str(n), "data": moving(n)} for n in range(len(moments))]
-    figure = go.Figure({"data": moving(0), "layout": layout, "frames": frames})
+    figure = go.Figure({"data": moving(0), "layout": translated(layout), "frames": frames})
     looks = [*_map_looks(ratings, paths[-1]), _matrix_look(ratings, rows, columns), *_loss_looks()]
     for trace, look in zip(figure.data, looks, strict=True):
-        trace.update(look)
+        trace.update(translated(look))
     return figure
 
 
@@ -92,8 +95,8 @@ def _map_looks(ratings: Ratings, ends: Matrix) -> list[Trace]:
     line = {"color": palette.MEAN, "width": 1}
     return [
         {"mode": "lines", "line": line, "opacity": 0.5, "hoverinfo": "skip", "showlegend": False},
-        dots("users", ratings.users, palette.USER, "circle", sides[:users]),
-        dots("items", ratings.items, palette.ITEM, "square", sides[users:]),
+        dots(USERS.name, ratings.users, palette.USER, "circle", sides[:users]),
+        dots(ITEMS.name, ratings.items, palette.ITEM, "square", sides[users:]),
     ]
 
 
@@ -114,15 +117,18 @@ def _loss_looks() -> list[Trace]:
     place, dashes = {"mode": "lines", "xaxis": "x3", "yaxis": "y3", "legend": "legend2"}, ("solid", "dash", "dot")
     return [
         {"name": name, "line": {"color": color, "dash": dash}, **place}
-        for name, color, dash in zip(("J", "error", "penalty"), palette.SERIES, dashes, strict=False)
+        for name, color, dash in zip(("J", say("error"), say("penalty")), palette.SERIES, dashes, strict=False)
     ]
 
 
 def _axes(replay: Replay, paths: Matrix, losses: Matrix, end: float, unit: str) -> dict[str, Any]:
     ratings, low, high = replay.training.ratings, paths.min(axis=(0, 1)), paths.max(axis=(0, 1))
-    margin, word = 0.15 * (high - low) + 0.05, "Factor" if replay.spec.factors <= paths.shape[2] else "Direction"
+    margin, projected = 0.15 * (high - low) + 0.05, replay.spec.factors > paths.shape[2]
     fixed: dict[str, Any] = {
-        f"{letter}axis": {"range": [float(low[n] - margin[n]), float(high[n] + margin[n])], "title": f"{word} {n + 1}"}
+        f"{letter}axis": {
+            "range": [float(low[n] - margin[n]), float(high[n] + margin[n])],
+            "title": axis_title(n + 1, projected),
+        }
         for n, letter in enumerate("xyz"[: paths.shape[2]])
     }
 
@@ -136,13 +142,15 @@ def _axes(replay: Replay, paths: Matrix, losses: Matrix, end: float, unit: str) 
         space = {"scene": fixed | {"domain": {"x": [0, 0.36]}, "aspectmode": "cube", "camera": camera}}
     else:
         space = {"xaxis": fixed["xaxis"] | {"domain": [0, 0.34]}, "yaxis": fixed["yaxis"]}
-    title = "Predictions, clipped" + f" (the first {CORNER} of each)" * (max(ratings.shape) > CORNER)
+    title = say("Predictions, clipped")
+    if max(ratings.shape) > CORNER:
+        title = say("Predictions, clipped (the first {count} of each)", count=CORNER)
     legend = {"orientation": "h", "y": 1, "yanchor": "bottom"}
     return space | {
         "xaxis2": named(ratings.items, 1) | {"domain": [0.43, 0.69], "anchor": "y2", "side": "top", "title": title},
         "yaxis2": named(ratings.users, -1) | {"anchor": "x2"},
-        "xaxis3": {"domain": [0.76, 1], "anchor": "y3", "range": [0, max(end, 0.01)], "title": unit.title()},
-        "yaxis3": {"anchor": "x3", "range": [0, 1.05 * float(losses.max()) + 1e-9], "title": "Loss"},
+        "xaxis3": {"domain": [0.76, 1], "anchor": "y3", "range": [0, max(end, 0.01)], "title": unit},
+        "yaxis3": {"anchor": "x3", "range": [0, 1.05 * float(losses.max()) + 1e-9], "title": say("Loss")},
         "legend": legend | {"x": 0},
         "legend2": legend | {"x": 0.76},
         "barmode": "overlay",
@@ -158,8 +166,8 @@ def _player(times: Vector, is_stop: Mask, unit: str, dimensions: int) -> dict[st
 
     play = timing(min(1000 * SECONDS / len(times), 250)) | {"fromcurrent": True}
     buttons = [
-        {"label": "▶ Play", "method": "animate", "args": [None, play]},
-        {"label": "Pause", "method": "animate", "args": [[None], timing(1)]},
+        {"label": say("▶ Play"), "method": "animate", "args": [None, play]},
+        {"label": say("Pause"), "method": "animate", "args": [[None], timing(1)]},
     ]
     steps = [
         {"label": f"{times[n]:.4g}", "method": "animate", "args": [[str(n)], timing(1)]}
@@ -168,4 +176,4 @@ def _player(times: Vector, is_stop: Mask, unit: str, dimensions: int) -> dict[st
     look = {"type": "buttons", "direction": "left", "showactive": False, "bgcolor": "#dbe9f6"}
     menu = {"buttons": buttons, "x": 0, "xanchor": "left", "y": -0.24, "yanchor": "top", "font": {"color": "#1b1b1f"}}
     slider = {"steps": steps, "x": 0.16, "len": 0.84, "y": -0.14, "transition": {"duration": 0}}
-    return {"updatemenus": [look | menu], "sliders": [slider | {"currentvalue": {"prefix": f"{unit.title()} "}}]}
+    return {"updatemenus": [look | menu], "sliders": [slider | {"currentvalue": {"prefix": f"{translated(unit)} "}}]}

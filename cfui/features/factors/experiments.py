@@ -6,25 +6,25 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from cfcore import MF, Moment
+from cfcore import Moment
+from cfcore.messages import joined, say
 from cfcore.methods.factors.experiments import valley_floor
 from cfui import markup, palette
 from cfui.kit import controls
-from cfui.kit.charts.lines import Numbers, lines
+from cfui.kit.charts.lines import lines
 from cfui.kit.charts.plane import Kind, Plane
 from cfui.kit.session import Session
 from cfui.lesson.edits import hold_out_at_random
 from cfui.lesson.lesson import Lesson, put
 from cfui.methods.factors import verdicts
-from cfui.methods.factors.runs import errors_of, moment_of, replay_of
-from cfui.methods.factors.stepping import unit_of
+from cfui.methods.factors.runs import error_sweeps, moment_of, replay_of
+from cfui.methods.factors.stepping import pace_of
 from cfui.methods.registry import METHODS, spec_of
 from cfui.numbers import fixed
 
-FACTOR_COUNTS = (1, 2, 3, 4, 6, 8)
-PENALTIES = (0, 0.1, 0.3, 1, 3, 10)
-OWN, PULL = Kind("pᵤ", palette.USER), Kind("the items' pull", palette.ACCENT, "triangle")
-SUM, TARGET = Kind("their sum zᵤ", palette.WHAT, "diamond"), Kind("qᵢ", palette.ITEM, "square")
+ERRORS = {"training": say("training"), "held out": say("held out"), "truth": say("truth")}
+OWN, PULL = Kind("pᵤ", palette.USER), Kind(say("the items' pull"), palette.ACCENT, "triangle")
+SUM, TARGET = Kind(say("their sum zᵤ"), palette.WHAT, "diamond"), Kind("qᵢ", palette.ITEM, "square")
 
 
 def race(lesson: Lesson) -> None:
@@ -35,24 +35,26 @@ def race(lesson: Lesson) -> None:
         series = {
             name: (np.arange(len(run.losses)), [loss.objective for loss in run.losses]) for name, run in runs.items()
         }
-        lines("The same start, the same objective", "Iteration or epoch", "J", series, height=320)
+        lines(say("The same start, the same objective"), say("Iteration or epoch"), "J", series, height=320)
     floors = {name: None if run.divergence else valley_floor(run) for name, run in runs.items()}
     rows = [
         (
             name,
             run.end.step,
-            "diverged" if run.divergence else fixed(run.losses[-1].objective),
+            say("diverged") if run.divergence else fixed(run.losses[-1].objective),
             "–" if (floor := floors[name]) is None else fixed(floor),
         )
         for name, run in runs.items()
     ]
     method = markup.caption(
-        "ALS takes exact steps; SGD takes many small, cheap ones. The bottom of a valley is found by letting ALS go on "
-        "from where the run ended; a dash means that none was found. SVD++ is off here."
+        say(
+            "ALS takes exact steps; SGD takes many small, cheap ones. The bottom of a valley is found by letting ALS go on "
+            "from where the run ended; a dash means that none was found. SVD++ is off here."
+        )
     )
     text.html(
         markup.join(
-            markup.table(("Solver", "Steps", "J at the end", "Bottom of its valley"), rows),
+            markup.table((say("Solver"), say("Steps"), say("J at the end"), say("Bottom of its valley")), rows),
             markup.notice(verdicts.race(lesson, runs, floors)),
             method,
         )
@@ -67,7 +69,7 @@ def overfitting(session: Session) -> None:
         )  # each press draws anew, and a link keeps the draw
         controls.button(
             session,
-            "Hide 20% at random",
+            say("Hide 20% at random"),
             partial(hold_out_at_random, share=0.2, seed=seed),
             disabled=len(lesson.ratings) < 2,
         )
@@ -80,53 +82,57 @@ def overfitting(session: Session) -> None:
         unable = lesson.rating is None or len(chosen) + lesson.hide_cell >= len(lesson.ratings)
         controls.button(
             session,
-            f"{'Show' if hidden else 'Hide'} the selected rating",
+            say("Show the selected rating") if hidden else say("Hide the selected rating"),
             partial(replace, held_out=chosen),
             disabled=unable,
         )
-        controls.button(session, "Show all again", partial(replace, held_out=()), disabled=not lesson.held_out)
+        controls.button(session, say("Show all again"), partial(replace, held_out=()), disabled=not lesson.held_out)
     if not lesson.held_out and not lesson.recipe:
         st.html(
             markup.notice(
-                "A model can only be judged on ratings that it has not seen. Hide some, and see how well it predicts "
-                "them."
+                say(
+                    "A model can only be judged on ratings that it has not seen. Hide some, and see how well it predicts "
+                    "them."
+                )
             )
         )
         return
-    replay, spec = replay_of(lesson), lesson.mf
-    steps = sorted(replay.checkpoints)
-    counts, penalties = sorted({*FACTOR_COUNTS, spec.factors}), sorted({*PENALTIES, spec.reg})
-    by_seed = replace(lesson, start=None, rotation=0)  # P and Q set by hand fit only one K
-    sweeps: list[tuple[str, str, Numbers, list[dict[str, float]]]] = [
-        (unit_of(lesson).title(), "count", steps, [errors_of(lesson, replay.model_at(Moment(step))) for step in steps]),
-        ("K", "count", counts, [_final_errors(by_seed, replace(spec, factors=count)) for count in counts]),
-        ("λ", "sqrt", penalties, [_final_errors(lesson, replace(spec, reg=reg)) for reg in penalties]),
-    ]
-    for place, (name, scale, values, errors) in zip(st.columns(3), sweeps, strict=True):
-        series = {kind: (values, [each.get(kind, np.nan) for each in errors]) for kind in sweeps[0][3][0]}
+    sweeps = error_sweeps(lesson)
+    charts = {
+        "steps": (say("Error against steps"), pace_of(lesson).unit, "count"),
+        "factors": (say("Error against K"), "K", "count"),
+        "reg": (say("Error against λ"), "λ", "sqrt"),
+    }
+    for place, (swept, (title, axis, scale)) in zip(st.columns(3), charts.items(), strict=True):
+        values, errors = sweeps[swept]
         with place:
             lines(
-                f"Error against {name if len(name) == 1 else 'steps'}", name, "RMSE", series, x_scale=scale, height=280
+                title,
+                axis,
+                "RMSE",
+                {ERRORS[kind]: (values, each) for kind, each in errors.items()},
+                x_scale=scale,
+                height=280,
             )
     hidden_count = len({*lesson.held_out, *[lesson.cell] * lesson.hide_cell})
-    notes = [f"Hidden from the factor methods: {hidden_count}. Predictions are clipped; a gap is a run that diverged."]
-    if "truth" in sweeps[0][3][0]:
-        notes.append("“Truth” compares every unseen cell with the noise-free value that generated it.")
+    notes = [
+        say("Hidden from the factor methods: {count}.", count=hidden_count),
+        say("Predictions are clipped; a gap is a run that diverged."),
+    ]
+    if "truth" in sweeps["steps"].errors:
+        notes.append(say("“Truth” compares every unseen cell with the noise-free value that generated it."))
     if lesson.start:
-        notes.append("Your P and Q fit only one K, so the runs against K begin at the random start.")
-    st.caption(" ".join(notes))
-
-
-def _final_errors(lesson: Lesson, spec: MF) -> dict[str, float]:
-    replay = replay_of(lesson, spec)
-    return {} if replay.divergence else errors_of(lesson, replay.model_at(replay.end))
+        notes.append(say("Your P and Q fit only one K, so the runs against K begin at the random start."))
+    controls.caption(joined(notes))
 
 
 def svd_plus_plus(session: Session) -> None:
     """Both forms side by side: p_u, the pull of the rated items, and their sum."""
     lesson = session.lesson
     st.html(
-        markup.tag("p", "SVD++ adds to a user's own vector a pull from each item that the user rated. It needs SGD.")
+        markup.tag(
+            "p", say("SVD++ adds to a user's own vector a pull from each item that the user rated. It needs SGD.")
+        )
     )
     for place, form in zip(st.columns(2), ("shared", "separate"), strict=True):
         replay = replay_of(lesson, spec_of(lesson, form))
@@ -145,25 +151,29 @@ def svd_plus_plus(session: Session) -> None:
         plane.point(TARGET, lesson.names[1], why.q @ view, origin)
         with place:
             plane.show(
-                METHODS[form].label, (OWN, PULL, SUM, TARGET), "Direction" if lesson.sgd.factors > 2 else "Factor"
+                METHODS[form].label,
+                (OWN, PULL, SUM, TARGET),
+                lesson.sgd.factors > 2,
             )
-            sums = (
-                f"pᵤ · qᵢ = {fixed(float(why.p @ why.q))}, the pull adds {fixed(why.pull_effects.sum())}, and zᵤ · qᵢ "
-                f"= {fixed(why.terms['what'])}."
+            sums = say(
+                "pᵤ · qᵢ = {own}, the pull adds {pull}, and zᵤ · qᵢ = {total}.",
+                own=fixed(float(why.p @ why.q)),
+                pull=fixed(why.pull_effects.sum()),
+                total=fixed(why.terms["what"]),
             )
-            st.html(markup.caption(f"{METHODS[form].meaning} {_when(moment)}: {sums}"))
+            st.html(markup.caption(METHODS[form].meaning, " ", _when(moment), ": ", sums))
             if replay.divergence:
                 st.html(markup.notice(verdicts.divergence(lesson, replay), kind="problem"))
             in_use = lesson.solver == "sgd" and lesson.sgd.implicit == form
             controls.button(
-                session, "Step through this form", partial(_use, form=form), key=f"use_{form}", disabled=in_use
+                session, say("Step through this form"), partial(_use, form=form), key=f"use_{form}", disabled=in_use
             )
 
 
 def _when(moment: Moment) -> str:
     if moment.update:
-        return f"After rating {moment.update} of epoch {moment.step + 1}"
-    return f"After epoch {moment.step}" if moment.step else "At the start"
+        return say("After rating {rating} of epoch {epoch}", rating=moment.update, epoch=moment.step + 1)
+    return say("After epoch {epoch}", epoch=moment.step) if moment.step else say("At the start")
 
 
 def _use(lesson: Lesson, form: str) -> Lesson:

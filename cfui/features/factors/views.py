@@ -9,6 +9,7 @@ import streamlit as st
 
 from cfcore import Moment, Replay
 from cfcore.arrays import Mask
+from cfcore.messages import joined, say
 from cfcore.methods.factors.als import Solve
 from cfcore.methods.factors.experiments import landscape
 from cfcore.methods.factors.model import MFModel
@@ -21,14 +22,15 @@ from cfui.kit.charts.plane import ITEMS, USERS, Kind, Plane
 from cfui.kit.session import Session
 from cfui.lab import answer, matrices
 from cfui.lesson.lesson import Lesson
+from cfui.locale import LANGUAGE, translated
 from cfui.methods.factors import verdicts
-from cfui.methods.factors.stepping import unit_of
+from cfui.methods.factors.stepping import PACES, pace_of
 from cfui.methods.factors.updates import solve_steps, update_steps
 from cfui.numbers import fixed
 
 LABELED_POINTS = 26
 BEFORE, JUMP, NUDGE = (
-    Kind("before", palette.MEAN),
+    Kind(say("before"), palette.MEAN),
     Kind("ALS", palette.WHAT, "diamond"),
     Kind("SGD", palette.ACCENT, "triangle"),
 )
@@ -36,29 +38,29 @@ BEFORE, JUMP, NUDGE = (
 
 def status(lesson: Lesson, replay: Replay, moment: Moment, model: MFModel) -> str:
     """Where in the run this is, and J there."""
-    unit, loss, users = unit_of(lesson), replay.training.loss(model.factors), len(lesson.ratings.users)
-    place = f"After {unit} {moment.step} of {lesson.mf.steps}" if moment.step else "At the start"
-    if moment.update:
-        done = (
-            f"{moment.update} of {replay.updates_per_step} "
-            f"{'rows solved' if lesson.solver == 'als' else 'ratings read'}"
-        )
-        place = (
-            f"In {unit} {moment.step + 1}, "
-            f"{'all users solved' if lesson.solver == 'als' and moment.update == users else done}"
-        )
-    return f"{place}: J = {fixed(loss.objective)} = error {fixed(loss.error)} + penalty {fixed(loss.penalty)}"
+    pace, loss = pace_of(lesson), replay.training.loss(model.factors)
+    if lesson.solver == "als" and moment.update == len(lesson.ratings.users):
+        place: str = say("In iteration {step}, all users solved", step=moment.step + 1)
+    elif moment.update:
+        place = pace.within(moment.step + 1, moment.update, replay.updates_per_step)
+    else:
+        place = pace.after(moment.step, lesson.mf.steps) if moment.step else say("At the start")
+    parts = {"objective": fixed(loss.objective), "error": fixed(loss.error), "penalty": fixed(loss.penalty)}
+    return joined([place, say("J = {objective} = error {error} + penalty {penalty}", **parts)], ": ")
 
 
 def remarks(lesson: Lesson, replay: Replay) -> None:
     if replay.divergence:
         st.html(
             markup.notice(
-                verdicts.divergence(lesson, replay), " The run shown stops just before it blew up.", kind="problem"
+                verdicts.divergence(lesson, replay),
+                " ",
+                say("The run shown stops just before it blew up."),
+                kind="problem",
             )
         )
     if lesson.blanks_as_zeros:
-        st.html(markup.notice("Blanks are being treated as ratings of 0. Switch that off under “Switches”."))
+        st.html(markup.notice(say("Blanks are being treated as ratings of 0. Switch that off under “Switches”.")))
 
 
 def lit_cells(model: MFModel, update: Solve | Update | None) -> Mask:
@@ -84,13 +86,19 @@ def factor_tables(session: Session, model: MFModel, update: Solve | Update | Non
             names, columns, matrices.texts(values, fixed), marks, values / largest, corner=f"{name}{' ❄' * frozen}"
         )
         with place:
-            grid(session, name, f"The factors {name}", cells, name if controls.shows(session, "editing") else None)
-    hint = "❄ is frozen. " * isinstance(update, Solve)
+            grid(
+                session,
+                name,
+                say("The factors {matrix}", matrix=name),
+                cells,
+                name if controls.shows(session, "editing") else None,
+            )
+    hint = say("❄ is frozen.") if isinstance(update, Solve) else ""
     if lesson.start:
-        st.html(markup.caption(hint, verdicts.typed_start(lesson)))
-        controls.button(session, "Back to the random start", partial(replace, start=None), key="random_start")
+        st.html(markup.caption(hint, " ", verdicts.typed_start(lesson)))
+        controls.button(session, say("Back to the random start"), partial(replace, start=None), key="random_start")
     elif controls.shows(session, "editing"):
-        st.html(markup.caption(hint, "Type over a number to set your own start."))
+        st.html(markup.caption(hint, " ", say("Type over a number to set your own start.")))
 
 
 def factor_map(lesson: Lesson, replay: Replay, model: MFModel, height: int) -> None:
@@ -102,7 +110,10 @@ def factor_map(lesson: Lesson, replay: Replay, model: MFModel, height: int) -> N
             plane.point(kind, name, point, np.zeros(2) if n == selected else None, few or n == selected)
     projected = model.spec.factors > 2
     plane.show(
-        f"Users and items{', projected' * projected}", (USERS, ITEMS), "Direction" if projected else "Factor", height
+        say("Users and items, projected") if projected else say("Users and items"),
+        (USERS, ITEMS),
+        projected,
+        height,
     )
 
 
@@ -110,19 +121,21 @@ def loss_curve(replay: Replay, moment: Moment, model: MFModel, height: int) -> N
     times, losses = [float(step) for step in range(len(replay.losses))], replay.losses
     for frame in (frame for frame in replay.frames if frame.update):  # the way into a divergence
         times, losses = [*times, replay.time_of(frame)], [*losses, replay.training.loss(replay.factors_at(frame))]
-    parts = {"J": "objective", "error": "error", "penalty": "penalty"}
+    parts = {"J": "objective", say("error"): "error", say("penalty"): "penalty"}
     series = {name: (times, [getattr(loss, part) for loss in losses]) for name, part in parts.items()}
     now = replay.time_of(moment), replay.training.loss(model.factors).objective
-    lines("The loss", "Iteration or epoch", "J", series, now, height=height)
+    lines(say("The loss"), say("Iteration or epoch"), "J", series, now, height=height)
 
 
 def this_step(replay: Replay, moment: Moment, update: Solve | Update | None) -> None:
     if update is None:
-        st.html(markup.notice("This is the start, before any step. Press Forward, and each step is worked out here."))
+        st.html(
+            markup.notice(say("This is the start, before any step. Press Forward, and each step is worked out here."))
+        )
         return
     spec, ratings, (text, picture) = replay.spec, replay.training.ratings, st.columns([7, 4])
     with text:
-        st.html(markup.caption("The last single update. To see every one, step by one row or one rating."))
+        st.html(markup.caption(say("The last single update. To see every one, step by one row or one rating.")))
         answer.steps(
             solve_steps(update, spec, ratings) if isinstance(update, Solve) else update_steps(update, spec, ratings)
         )
@@ -132,32 +145,34 @@ def this_step(replay: Replay, moment: Moment, update: Solve | Update | None) -> 
         bowl, plane = landscape(replay, moment, update), Plane()
         for contour in bowl.contours:
             plane.curve(contour)
-        plane.point(BEFORE, "before", bowl.start)
-        plane.point(JUMP, "ALS jumps here", bowl.minimum, bowl.start)
-        plane.point(NUDGE, "one SGD step", bowl.sgd_step, bowl.start)
-        plane.show("J for this row, with all else frozen", (BEFORE, JUMP, NUDGE))
-        st.caption(
-            "Each ring is one height of J. ALS jumps to the bottom. SGD follows one rating, so it may even climb."
+        plane.point(BEFORE, BEFORE.name, bowl.start)
+        plane.point(JUMP, say("ALS jumps here"), bowl.minimum, bowl.start)
+        plane.point(NUDGE, say("one SGD step"), bowl.sgd_step, bowl.start)
+        plane.show(say("J for this row, with all else frozen"), (BEFORE, JUMP, NUDGE))
+        controls.caption(
+            say("Each ring is one height of J. ALS jumps to the bottom. SGD follows one rating, so it may even climb.")
             if bowl.contours
-            else "Here J is a trough with no single bottom. ALS jumps to the lowest point that is nearest the origin."
+            else say(
+                "Here J is a trough with no single bottom. ALS jumps to the lowest point that is nearest the origin."
+            )
         )
 
 
 @lru_cache(4)
-def _animation(replay: Replay, dimensions: int, unit: str) -> Any:
+def _animation(replay: Replay, dimensions: int, language: object) -> Any:
     from cfui.features.factors.animation import animation  # Plotly is slow to import, and only this view needs it
 
-    return animation(replay, dimensions, unit)
+    return animation(replay, dimensions, PACES[replay.spec.solver].unit)
 
 
 def play(lesson: Lesson, replay: Replay) -> None:
     dimensions = 3 if lesson.view == "3d" and lesson.sgd.factors == 3 else 2
-    figure = _animation(replay, dimensions, unit_of(lesson))
+    figure = _animation(replay, dimensions, LANGUAGE.get())
     with st.container(key="player"):
         st.plotly_chart(
             figure,
             height=490,
             key=f"play_{id(figure)}",
             config={"displaylogo": False, "modeBarButtons": [["toImage"]]},
-            alt="The run, animated",
+            alt=translated(say("The run, animated")),
         )

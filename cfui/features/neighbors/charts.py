@@ -7,18 +7,20 @@ import numpy as np
 
 from cfcore import Similarity
 from cfcore.arrays import Matrix
+from cfcore.messages import joined, say
 from cfcore.methods.knn.explanation import NeighborExplanation, PairWorking
 from cfui import palette
 from cfui.kit.charts.base import alt, built_once, draw, shorten
+from cfui.locale import translated
 from cfui.numbers import exact, fixed
 
 GRAPH_NODES = 14
-ROLES = ("peer", "nearest, no rating", "other")
+ROLES = (say("peer"), say("nearest, no rating"), say("other"))
 SCATTER_TITLES = {  # by whether the ratings are centered, and whether they are weighed
-    (False, False): "The shared ratings",
-    (False, True): "The shared ratings, weighed",
-    (True, False): "The shared ratings, centered",
-    (True, True): "The shared ratings, weighed and centered",
+    (False, False): say("The shared ratings"),
+    (False, True): say("The shared ratings, weighed"),
+    (True, False): say("The shared ratings, centered"),
+    (True, True): say("The shared ratings, weighed and centered"),
 }
 
 
@@ -33,7 +35,7 @@ def _heatmap() -> Any:
     cells = base.mark_rect(stroke="#8888", strokeWidth=0.5).encode(alt.Color("value:Q", scale=scale, legend=None))
     labels = base.transform_filter("datum.label").mark_text(color="#1b1b1f", fontSize=11)
     bold = alt.Size("size:Q", scale=None)
-    return alt.layer(cells, labels.encode(bold, text="label:N")).properties(title="Similarity")
+    return alt.layer(cells, labels.encode(bold, text="label:N")).properties(title=say("Similarity"))
 
 
 def heatmap(names: Sequence[str], similarities: Matrix, height: int) -> None:
@@ -43,15 +45,15 @@ def heatmap(names: Sequence[str], similarities: Matrix, height: int) -> None:
     signs = ["−" if value < -0.005 else "" for value in values]  # so that color is not alone in a crowded map
     draw(
         _heatmap(),
-        "A heatmap of the similarities",
+        say("A heatmap of the similarities"),
         height,
         row=np.repeat(names, count).tolist(),
         column=[*names] * count,
         value=np.nan_to_num(values),
         similarity=texts,
         label=[
-            "?" if text == "undefined" else text if count <= 8 else sign
-            for text, sign in zip(texts, signs, strict=True)
+            "?" if np.isnan(value) else text if count <= 8 else sign
+            for value, text, sign in zip(values, texts, signs, strict=True)
         ],
         size=np.full(count * count, 12 if count <= 6 else 10),
     )
@@ -86,7 +88,7 @@ def _graph() -> Any:
     )
     labels = others.mark_text(align="left", dx=12)
     return alt.layer(edges, nodes, labels.encode(text="label:N"), own.encode(text="label:N")).properties(
-        title="Neighbors, nearest first"
+        title=say("Neighbors, nearest first")
     )
 
 
@@ -96,19 +98,17 @@ def neighbor_graph(why: NeighborExplanation, own: str, height: int) -> None:
     shown = np.sort(np.argsort(-(2 * found.peer + found.nearest), kind="stable")[:GRAPH_NODES])
     similarity, count = found.similarity[shown], len(shown)
     names = [found.names[n] for n in shown]
-    ratings = [f" · rated {exact(found.rating[n])}" if found.peer[n] else "" for n in shown]
+    labels = [f"{shorten(name, 12)}: {translated(fixed(value))}" for name, value in zip(names, similarity, strict=True)]
+    labels = [
+        joined([label, say("rated {rating}", rating=exact(found.rating[n])) if found.peer[n] else ""], " · ")
+        for label, n in zip(labels, shown, strict=True)
+    ]
     draw(
         _graph(),
-        "A graph of the nearest neighbors",
+        say("A graph of the nearest neighbors"),
         height,
         name=[*names, own],
-        label=[
-            *(
-                f"{shorten(name, 12)}: {fixed(value)}{rated}"
-                for name, value, rated in zip(names, similarity, ratings, strict=True)
-            ),
-            own,
-        ],
+        label=[*labels, own],
         role=[*(ROLES[0 if found.peer[n] else 1 if found.nearest[n] else 2] for n in shown), "self"],
         x=np.append(np.full(count, 0.32), 0),
         y=np.append((np.arange(count) + 0.5) / max(count, 1), 0.5),

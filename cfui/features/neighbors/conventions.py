@@ -3,11 +3,13 @@
 import streamlit as st
 
 from cfcore import CONVENTIONS, KNN
+from cfcore.messages import joined, say
 from cfcore.methods.knn.model import KNNModel
 from cfcore.scale import clipped
 from cfui import markup
 from cfui.kit import controls
 from cfui.kit.session import Session
+from cfui.lab.knn_controls import CONVENTION_LABELS
 from cfui.lab.reveal import all_revealed
 from cfui.lesson.examples import textbooks, with_check
 from cfui.lesson.lesson import Lesson
@@ -34,23 +36,41 @@ def _switches(spec: KNN) -> list[str]:
     ]
 
 
+def _variant(spec: KNN) -> str:
+    side, measure, *_, formula = _switches(spec)
+    return say("{side}, {measure}, {formula} formula", side=side, measure=measure, formula=formula)
+
+
 def table(lesson: Lesson) -> None:
     rows = []
     for name, spec in [
-        *CONVENTIONS.items(),
-        *([] if lesson.knn in CONVENTIONS.values() else [("Your settings", lesson.knn)]),
+        *((CONVENTION_LABELS.get(name, name), spec) for name, spec in CONVENTIONS.items()),
+        *([] if lesson.knn in CONVENTIONS.values() else [(say("Your settings"), lesson.knn)]),
     ]:
         model = fitted(spec, lesson.visible)
         why = model.explain(*lesson.names)
         shown = fixed(clipped(why.prediction, model.ratings.scale))
-        remarks = ["fallback"] * bool(why.fallback) + [f"unclipped {fixed(why.prediction)}"] * (
-            shown != fixed(why.prediction)
-        )
-        rows.append((spec, [name, f"{shown} ({', '.join(remarks)})" if remarks else shown, *_switches(spec)]))
-    header = "Convention", "Prediction", "Based on", "Measure", "Norms", "k", "Peer group", "Negatives", "Formula"
+        remarks = [say("fallback")] if why.fallback else []
+        remarks += [say("unclipped {value}", value=fixed(why.prediction))] if shown != fixed(why.prediction) else []
+        remarked = say("{value} ({remarks})", value=shown, remarks=joined(remarks, ", ")) if remarks else shown
+        rows.append((spec, [name, remarked, *_switches(spec)]))
+    header = (
+        say("Convention"),
+        say("Prediction"),
+        say("Based on"),
+        say("Measure"),
+        say("Norms"),
+        "k",
+        say("Peer group"),
+        say("Negatives"),
+        say("Formula"),
+    )
     marks = ["lit" if spec == lesson.knn else "" for spec, _ in rows]
     intro = markup.tag(
-        "p", "Books disagree on the details, so the same cell can come out differently. Each is only a set of switches."
+        "p",
+        say(
+            "Books disagree on the details, so the same cell can come out differently. Each is only a set of switches."
+        ),
     )
     st.html(markup.tag("div", intro, markup.table(header, [row for _, row in rows], marks), css="cf-prose"))
 
@@ -64,7 +84,7 @@ def source_note(session: Session, model: KNNModel) -> None:
         return
     current = next((n for n, check in enumerate(book.checks) if check.spec == lesson.knn), None)
     with controls.row("textbook", border=True):
-        text = "Its figures apply to its own ratings and settings; choose a variant, or load the example again."
+        text = say("Its figures apply to its own ratings and settings; choose a variant, or load the example again.")
         if current is not None and book.ratings == lesson.visible:
             check, names, (users, items) = (
                 book.checks[current],
@@ -73,21 +93,18 @@ def source_note(session: Session, model: KNNModel) -> None:
             )
             figures = [f"r̂({users[u]}, {items[i]}) = {fixed(value)}" for u, i, value in check.predictions]
             figures += [f"sim({names[a]}, {names[b]}) = {fixed(value)}" for a, b, value in check.similarities]
-            text = (
-                f"Its figures, as courses teach them, recomputed and unclipped: {'; '.join(figures)}."
-                * all_revealed(session)
+            text = say(
+                "Its figures, as courses teach them, recomputed and unclipped: {figures}.", figures="; ".join(figures)
             )
-        st.html(markup.tag("p", markup.tag("b", f"{book.source}. "), text))
+        st.html(markup.tag("p", markup.tag("b", f"{book.source}. "), text if all_revealed(session) else ""))
         if controls.shows(session, "convention"):
-            variants = {
-                n: "{0}, {1}, {6} formula".format(*_switches(check.spec)) for n, check in enumerate(book.checks)
-            }
-            look = {"placeholder": "Choose a variant", "width": 330, "filter_mode": None}
+            variants = {n: _variant(check.spec) for n, check in enumerate(book.checks)}
+            look = {"placeholder": say("Choose a variant"), "width": 330, "filter_mode": None}
             key = f"variant_{lesson.example}"
             controls.choose(
                 session,
                 st.selectbox,
-                "Variant",
+                say("Variant"),
                 key,
                 variants,
                 current,

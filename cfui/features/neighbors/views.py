@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from cfcore.arrays import Mask
+from cfcore.messages import say
 from cfcore.methods.knn.explanation import NeighborExplanation
 from cfcore.methods.knn.model import KNNModel
 from cfui import markup, palette
@@ -15,8 +16,9 @@ from cfui.kit.charts.lines import lines
 from cfui.kit.charts.terms import bars
 from cfui.kit.session import Session
 from cfui.lab import answer, reveal
-from cfui.lesson.lesson import Lesson, put
+from cfui.lesson.lesson import Lesson
 from cfui.methods.knn.pair import pair_steps
+from cfui.methods.knn.sensitivity import prediction_against
 from cfui.worked.steps import cell
 
 PAIR_TAB = "pair"
@@ -44,27 +46,43 @@ def lit_cells(session: Session, model: KNNModel, why: NeighborExplanation) -> di
     if lesson.tab == PAIR_TAB and partner is not None and reveal.all_revealed(session):
         shared[[own, partner]] = rated[own] & rated[partner]
     peers, shared = (peers.T, shared.T) if model.by_item else (peers, shared)
-    return {"lit": (peers, "peers' ratings"), "shared": (shared, "shared by the pair")}
+    return {"lit": (peers, say("peers' ratings")), "shared": (shared, say("shared by the pair"))}
 
 
 def graph(session: Session, model: KNNModel, why: NeighborExplanation) -> None:
     charts.neighbor_graph(why, model.compared.users[_own(session.lesson)[0]], HEIGHT)
     if len(why.candidates.names) > charts.GRAPH_NODES:
-        st.caption(f"{charts.GRAPH_NODES} of {len(why.candidates.names)} are drawn. The worked solution lists all.")
+        controls.caption(
+            say(
+                "{drawn} of {count} are drawn. The worked solution lists all.",
+                drawn=charts.GRAPH_NODES,
+                count=len(why.candidates.names),
+            )
+        )
 
 
 def heatmap(session: Session, model: KNNModel, why: NeighborExplanation) -> None:
     shown = np.sort(np.append(why.candidates.positions[: HEATMAP_SIDE - 1], _own(session.lesson)[0]))
     charts.heatmap([model.compared.users[n] for n in shown], model.similarities(shown), HEIGHT)
     if len(shown) < len(model.compared.users):
-        st.caption(f"The selected {model.spec.by} and the {len(shown) - 1} nearest.")
+        controls.caption(
+            say("The selected item and the {count} nearest.", count=len(shown) - 1)
+            if model.by_item
+            else say("The selected user and the {count} nearest.", count=len(shown) - 1)
+        )
 
 
 def one_pair(session: Session, model: KNNModel, why: NeighborExplanation) -> None:
     lesson, names, similarity = session.lesson, model.compared.users, model.spec.similarity
     own, partner = _own(lesson)[0], _partner(lesson, why)
     if partner is None:
-        st.html(markup.notice(f"There is no other {model.spec.by} to compare with."))
+        st.html(
+            markup.notice(
+                say("There is no other item to compare with.")
+                if model.by_item
+                else say("There is no other user to compare with.")
+            )
+        )
         return
     pair = model.explain_similarity(names[own], names[partner])
     text, pictures = st.columns([7, 4])
@@ -74,7 +92,7 @@ def one_pair(session: Session, model: KNNModel, why: NeighborExplanation) -> Non
         controls.choose(
             session,
             st.selectbox,
-            "Compare with",
+            say("Compare with"),
             key,
             others,
             partner,
@@ -89,10 +107,17 @@ def one_pair(session: Session, model: KNNModel, why: NeighborExplanation) -> Non
             charts.pair_scatter(pair, similarity)
         if beta := similarity.significance:
             overlaps = range(max(int(beta), len(pair.shared)) + 3)
-            curve = {"factor": (overlaps, [similarity.factor(overlap) for overlap in overlaps])}
-            lines("The discount min(n, β)/β", "Overlap n", "Factor", curve, (len(pair.shared), pair.factor), height=220)
+            curve = {say("factor"): (overlaps, [similarity.factor(overlap) for overlap in overlaps])}
+            lines(
+                say("The discount min(n, β)/β"),
+                say("Overlap n"),
+                say("Factor"),
+                curve,
+                (len(pair.shared), pair.factor),
+                height=220,
+            )
         if similarity.importance and len(pair.shared):
-            bars("The weights ln(M/m)", "Weight", pair.shared_names, pair.importance, palette.ACCENT)
+            bars(say("The weights ln(M/m)"), say("Weight"), pair.shared_names, pair.importance, palette.ACCENT)
 
 
 def _ranking_change(why: NeighborExplanation) -> markup.Html:
@@ -103,9 +128,16 @@ def _ranking_change(why: NeighborExplanation) -> markup.Html:
         for n, name in enumerate(found.names)
         for change in [f"{'▲' if moves[n] > 0 else '▼'} {abs(moves[n])}" if moves[n] else ""]
     ]
-    header = why.spec.by.title(), "Place before", "Similarity before", "Place after", "Similarity after", "Moved"
+    header = (
+        say("Item") if why.spec.by == "item" else say("User"),
+        say("Place before"),
+        say("Similarity before"),
+        say("Place after"),
+        say("Similarity after"),
+        say("Moved"),
+    )
     return markup.join(
-        markup.heading("How the discounts changed the ranking"),
+        markup.heading(say("How the discounts changed the ranking")),
         markup.table(header, rows, ["lit" if move else "" for move in moves]),
     )
 
@@ -115,32 +147,29 @@ def sensitivity(lesson: Lesson, model: KNNModel, why: NeighborExplanation) -> No
     spec, beta = model.spec, model.spec.similarity.significance
 
     def curve(path: str, last: int, current: int) -> dict[str, tuple[list[int], list[float]]]:
-        values = sorted({*np.linspace(1, last, min(last, 16)).round().astype(int).tolist(), current})
-        cell = [lesson.names[0]], [lesson.names[1]]
-        return {
-            "prediction": (
-                values,
-                [put(spec, path, value).fit(model.ratings).predict(*cell, clip=False)[0] for value in values],
-            )
-        }
+        return {say("prediction"): prediction_against(model, lesson.names, path, last, current)}
 
     by_k, by_beta = st.columns(2)
     with by_k:
         last = max(len(why.candidates.names), 2)
         lines(
-            "The prediction against k", "k", "Unclipped prediction", curve("k", last, spec.k), (spec.k, why.prediction)
+            say("The prediction against k"),
+            "k",
+            say("Unclipped prediction"),
+            curve("k", last, spec.k),
+            (spec.k, why.prediction),
         )
-        st.caption("It levels off once every possible peer is in the group.")
+        controls.caption(say("It levels off once every possible peer is in the group."))
     with by_beta:
         last = int(why.candidates.overlap.max(initial=0)) + 3
         marked = (beta, why.prediction) if beta else None
         lines(
-            "The prediction against β",
+            say("The prediction against β"),
             "β",
-            "Unclipped prediction",
+            say("Unclipped prediction"),
             curve("similarity.significance", last, int(beta or 1)),
             marked,
         )
-        st.caption(
-            "With the similarity discount on. Beyond the largest overlap, all shrink alike and the average stays."
+        controls.caption(
+            say("With the similarity discount on. Beyond the largest overlap, all shrink alike and the average stays.")
         )

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from cfcore.arrays import Mask, Matrix
+from cfcore.arrays import Matrix, Positions
 from cfcore.messages import joined, say
-from cfcore.model import Explanation, MethodSpec, Model, best_first
+from cfcore.model import Estimates, Explanation, MethodSpec, Model
 from cfui import markup
 from cfui.kit import controls
 from cfui.kit.browser.grid import Cells, grid
@@ -29,7 +29,6 @@ class Filled:
     model: Model[Explanation]
     why: Explanation  # of the selected cell
     values: Matrix  # unclipped
-    fallback: Mask
 
 
 def settings(session: Session) -> None:
@@ -49,8 +48,8 @@ def settings(session: Session) -> None:
             controls.setting(session, "iterations", width=125)
 
     if controls.shows(session, "switches"):
-        controls.folded("k-NN and baseline settings", "knn_menu", neighbors)
-        controls.folded("Factor settings", "factor_menu", factors)
+        controls.folded(say("k-NN and baseline settings"), "knn_menu", neighbors)
+        controls.folded(say("Factor settings"), "factor_menu", factors)
         lesson = session.lesson
         shown = (family_of(spec_of(lesson, method)) for method in (lesson.left, lesson.right))
         for family in {each.id: each for each in shown if each.settings and each.id not in ("knn", "sgd")}.values():
@@ -75,12 +74,12 @@ def filled_matrix(session: Session, side: str) -> Filled | None:
         st.html(markup.notice(problem, kind="problem"))
         return None
     model = family.model(lesson, spec)
-    estimates = matrices.model_grid(session, side, f"Filled in by {label}", model, fill=True)
+    estimates = matrices.model_grid(session, side, say("Filled in by {method}", method=label), model, fill=True)
     why = model.explain(*lesson.names)
     answer.card(session, spec, model, why, partial(_model_on, side))
     if remarks := family.remarks(lesson):
         st.html(markup.notice(joined(remarks)))
-    return Filled(label, spec, model, why, *estimates)
+    return Filled(label, spec, model, why, estimates.values)
 
 
 def _model_on(side: str, lesson: Lesson) -> Model[Explanation] | None:
@@ -102,15 +101,19 @@ def difference(session: Session, first: Filled, second: Filled) -> None:
     cells = Cells(lesson.ratings.users, lesson.ratings.items, signed, shades=np.clip(3 * gaps / (high - low), -1, 1))
     sizes = np.abs(gaps[~np.isnan(gaps)])
     summary = (
-        f"First less second. They differ by {fixed(sizes.mean())} on average, and by {fixed(sizes.max())} at most."
+        say(
+            "First less second. They differ by {mean} on average, and by {most} at most.",
+            mean=fixed(sizes.mean()),
+            most=fixed(sizes.max()),
+        )
         if len(sizes)
-        else "There is no blank to fill."
+        else say("There is no blank to fill.")
     )
-    st.html(markup.heading("Where they disagree"))
+    st.html(markup.heading(say("Where they disagree")))
     grid(
         session,
         "difference",
-        "The first method less the second",
+        say("The first method less the second"),
         cells,
         selected=lesson.cell,
         footer=markup.caption(summary),
@@ -118,33 +121,24 @@ def difference(session: Session, first: Filled, second: Filled) -> None:
 
 
 def top_items(session: Session, first: Filled, second: Filled) -> None:
-    ratings, blank = session.lesson.ratings, np.isnan(session.lesson.ratings.to_matrix())
+    ratings, rows, marks = session.lesson.ratings, [], []
+    lists = (each.model.best_unrated(np.arange(len(ratings.users)), TOP, known=ratings) for each in (first, second))
 
-    def best(filled: Filled, row: int) -> list[int]:
-        columns = np.flatnonzero(blank[row])
-        return columns[best_first(filled.values[row, columns])[:TOP]].tolist()
-
-    def listed(filled: Filled, row: int) -> str:
+    def listed(columns: Positions, estimates: Estimates) -> str:
         entries = [
-            f"{ratings.items[column]} "
-            f"({fixed(filled.values[row, column])}{', fallback' * bool(filled.fallback[row, column])})"
-            for column in best(filled, row)
+            say("{item} ({score}, fallback)", item=ratings.items[column], score=fixed(score))
+            if fallback
+            else f"{ratings.items[column]} ({fixed(score)})"
+            for column, score, fallback in zip(columns, *estimates, strict=True)
         ]
-        return " › ".join(entries) or "has rated everything"
+        return joined(entries, " › ") or say("has rated everything")
 
-    same = [best(first, row)[:1] == best(second, row)[:1] for row in range(len(ratings.users))]
-    rows = [
-        (user, listed(first, row), listed(second, row), "–" if not blank[row].any() else "yes" if same[row] else "no")
-        for row, user in enumerate(ratings.users)
-    ]
-    table = markup.table(
-        ("User", first.label, second.label, "Same first choice"), rows, ["" if agree else "lit" for agree in same]
-    )
-    st.html(
-        markup.tag(
-            "div",
-            markup.caption(f"Each user's best unrated items, up to {TOP}, ranked by the unclipped prediction."),
-            table,
-            css="cf-prose",
+    for user, one, other in zip(ratings.users, *lists, strict=True):
+        agree = one[0][:1].tolist() == other[0][:1].tolist()
+        rows.append(
+            (user, listed(*one), listed(*other), "–" if not len(one[0]) else say("yes") if agree else say("no"))
         )
-    )
+        marks.append("" if agree else "lit")
+    table = markup.table((say("User"), first.label, second.label, say("Same first choice")), rows, marks)
+    about = say("Each user's best unrated items, up to {count}, ranked by the unclipped prediction.", count=TOP)
+    st.html(markup.tag("div", markup.caption(about), table, css="cf-prose"))

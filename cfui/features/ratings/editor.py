@@ -5,42 +5,48 @@ from typing import Any
 
 import streamlit as st
 
+from cfcore.messages import say
 from cfcore.scale import LARGEST_RATING
+from cfcore.settings import Range
 from cfcore.synthetic import Recipe
 from cfui import markup
 from cfui.kit import controls
+from cfui.kit.pages import PAGES
 from cfui.kit.session import Session
 from cfui.lesson import edits, examples
 from cfui.lesson.lesson import MAX_SIDE, Lesson
 from cfui.lesson.movielens import CREDIT
+from cfui.locale import translated
 from cfui.methods.saving import from_file
 
 _RECIPE: dict[str, tuple[str, Any, Any, Any]] = {  # label, least, most, step
-    "users": ("Users", 1, MAX_SIDE, 1),
-    "items": ("Items", 1, MAX_SIDE, 1),
-    "groups": ("Taste groups", 1, 10, 1),
-    "density": ("Density", 0.0, 1.0, 0.1),
-    "noise": ("Noise", 0.0, 3.0, 0.1),
-    "seed": ("Seed", 0, 99_999, 1),
+    "users": (say("Users"), 1, MAX_SIDE, 1),
+    "items": (say("Items"), 1, MAX_SIDE, 1),
+    "groups": (say("Taste groups"), 1, 10, 1),
+    "density": (say("Density"), 0.0, 1.0, 0.1),
+    "noise": (say("Noise"), 0.0, 3.0, 0.1),
+    "seed": (say("Seed"), 0, 99_999, 1),
 }
-_TOUR = {
-    "Baseline": "starts from averages: some people are generous, and some films are liked.",
-    "Neighbors": "asks the people who rate most like you.",
-    "Factors": "learns a few numbers for each person and film.",
-    "Predictions": "fills in every blank, and lists what to recommend.",
-}
+_TOUR = (
+    say("{page} starts from averages: some people are generous, and some films are liked.", page=PAGES["baseline"]),
+    say("{page} asks the people who rate most like you.", page=PAGES["neighbors"]),
+    say("{page} learns a few numbers for each person and film.", page=PAGES["factors"]),
+    say("{page} fills in every blank, and lists what to recommend.", page=PAGES["predictions"]),
+)
 
 
 def introduction() -> None:
-    tour = (markup.tag("li", markup.tag("b", page), f" {text}") for page, text in _TOUR.items())
+    tour = (markup.tag("li", stop) for stop in _TOUR)
     st.html(
         markup.join(
             markup.tag(
-                "p", "Each row is a user and each column an item, such as a film. The task is to guess the blanks."
+                "p", say("Each row is a user and each column an item, such as a film. The task is to guess the blanks.")
             ),
-            markup.tag("p", "Change any rating. Then follow the pages at the top, which all use this matrix:"),
+            markup.tag("p", say("Change any rating. Then follow the pages at the top, which all use this matrix:")),
             markup.tag("ol", *tour),
-            markup.tag("p", "Click a cell on any of them to see where its number comes from, or take a guided lesson."),
+            markup.tag(
+                "p", say("Click a cell on any of them to see where its number comes from, or take a guided lesson.")
+            ),
         )
     )
 
@@ -48,26 +54,30 @@ def introduction() -> None:
 def toolbar(session: Session) -> None:
     lesson, (low, high) = session.lesson, session.lesson.ratings.scale
     with controls.row():
-        controls.button(session, "Add a user", partial(edits.add, axis=0), key="add_user")
-        controls.button(session, "Add an item", partial(edits.add, axis=1), key="add_item")
-        controls.folded("New matrix", "new_matrix", partial(_new_matrix, session))
+        controls.button(session, say("Add a user"), partial(edits.add, axis=0), key="add_user")
+        controls.button(session, say("Add an item"), partial(edits.add, axis=1), key="add_item")
+        controls.folded(say("New matrix"), "new_matrix", partial(_new_matrix, session))
         controls.button(
-            session, "Reset", examples.reset, key="reset", help="The example as it came, with the default settings."
+            session,
+            say("Reset"),
+            examples.reset,
+            key="reset",
+            help=say("The example as it came, with the default settings."),
         )
-        for end, (label, value) in enumerate((("Lowest rating", low), ("Highest rating", high))):
+        for end, (label, value) in enumerate(((say("Lowest rating"), low), (say("Highest rating"), high))):
             shown = controls.bound(session, f"scale_{end}", value, partial(_set_end, end))
-            st.number_input(
-                label, float(-LARGEST_RATING), float(LARGEST_RATING), step=1.0, format="%g", width=130, **shown
-            )
+            controls.number(label, Range(-LARGEST_RATING, LARGEST_RATING, 1.0), width=130, **shown)
     (users, items), count = lesson.ratings.shape, len(lesson.ratings)
     book = examples.textbooks().get(lesson.example or "")
-    source = f"From {book.source}." if book else CREDIT * (lesson.example == "movielens")
-    st.html(
-        markup.caption(
-            f"Users: {users}. Items: {items}. Ratings: {count:,}. Blanks to predict: {users * items - count:,}. "
-            f"{source}"
-        )
+    source = say("From {source}.", source=book.source) if book else CREDIT if lesson.example == "movielens" else ""
+    sizes = say(
+        "Users: {users}. Items: {items}. Ratings: {count:,}. Blanks to predict: {blanks:,}.",
+        users=users,
+        items=items,
+        count=count,
+        blanks=users * items - count,
     )
+    controls.caption(sizes, " ", source)
 
 
 def _new_matrix(session: Session) -> None:
@@ -76,11 +86,11 @@ def _new_matrix(session: Session) -> None:
         st.session_state["new_matrix"] = False
         session.change(partial(edits.blank_matrix, users=users, items=items))
 
-    st.caption("An empty matrix, to type or paste into. Undo brings this one back.")
+    controls.caption(say("An empty matrix, to type or paste into. Undo brings this one back."))
     with controls.row():
-        st.number_input("Users", 1, MAX_SIDE, 5, key="new_users", width=130)
-        st.number_input("Items", 1, MAX_SIDE, 5, key="new_items", width=130)
-        controls.action(session, "Create", create, type="primary", key="create_matrix")
+        controls.number(say("Users"), Range(1, MAX_SIDE, 1), value=5, key="new_users", width=130)
+        controls.number(say("Items"), Range(1, MAX_SIDE, 1), value=5, key="new_items", width=130)
+        controls.action(session, say("Create"), create, type="primary", key="create_matrix")
 
 
 def _set_end(end: int, lesson: Lesson, value: float) -> Lesson:
@@ -90,33 +100,35 @@ def _set_end(end: int, lesson: Lesson, value: float) -> Lesson:
 
 def generator(session: Session) -> None:
     last = session.lesson.recipe or Recipe()
-    st.caption(
-        "Users in a taste group like the same items. The Factors page can check a model against the true values."
+    controls.caption(
+        say("Users in a taste group like the same items. The Factors page can check a model against the true values.")
     )
     with controls.row():
         for name, (label, least, most, step) in _RECIPE.items():
             kind = type(step)
             value = min(max(kind(getattr(last, name)), least), most)
-            st.number_input(
-                label, least, most, value, step, "%g" if kind is float else None, key=f"recipe_{name}", width=130
-            )
+            controls.number(label, Range(least, most, step), value=value, key=f"recipe_{name}", width=130)
 
     def generate(lesson: Lesson) -> Lesson:  # reads the inputs when pressed: one may have changed with the same click
         return examples.generate(lesson, Recipe(**{name: st.session_state[f"recipe_{name}"] for name in _RECIPE}))
 
-    controls.button(session, "Generate", generate, type="primary", key="generate")
+    controls.button(session, say("Generate"), generate, type="primary", key="generate")
 
 
 def lesson_opener(session: Session) -> None:
-    st.caption("“Share”, at the top right, saves the lesson as a file. Opening one can be undone.")
+    controls.caption(say("“Share”, at the top right, saves the lesson as a file. Opening one can be undone."))
     key = f"lesson_file_{st.session_state.setdefault('lessons_opened', 0)}"
 
     def open_file() -> None:
         if file := st.session_state.get(key):
             session.change(lambda _: from_file(file.getvalue()))
-            session.news = () if session.problem else ("Opened the lesson.",)
+            session.news = () if session.problem else (say("Opened the lesson."),)
             st.session_state["lessons_opened"] += 1  # a new, empty uploader
 
     st.file_uploader(
-        "A lesson file", key=key, on_change=session.widgets.actions.append, args=(open_file,), max_upload_size=2
+        translated(say("A lesson file")),
+        key=key,
+        on_change=session.widgets.actions.append,
+        args=(open_file,),
+        max_upload_size=2,
     )

@@ -62,6 +62,8 @@ function install() {
 export default function ({ data, setStateValue }) {
   if (!lab.flush) install()
   lab.projector = data.projector
+  lab.words = data.words
+  document.body.dataset.waiting = data.words.waiting
   lab.pending = lab.pending.filter(event => event.number > data.acknowledged)
   lab.app.dataset.acknowledged = data.acknowledged
   lab.flush = () => {

@@ -6,8 +6,15 @@ from typing import Any
 
 import streamlit as st
 
+from cfcore.messages import say
 from cfui.kit.events import apply_events
 from cfui.kit.session import Session
+from cfui.locale import translated
+
+_WORDS = {  # that the scripts may have to show on their own
+    "waiting": say("Waiting for the server. What you type in the matrix is kept."),
+    "storage": say("This browser's storage is blocked or full, so a refresh will lose this work."),
+}
 
 
 @cache
@@ -40,5 +47,6 @@ def mount_bridge(session: Session) -> None:
         "page": session.page,
         "acknowledged": session.transport.acknowledged,
         "projector": session.lesson.projector.on,
+        "words": translated(_WORDS),
     }
     mount("bridge", "bridge", data, on_queue_change=lambda: None)

@@ -93,8 +93,8 @@ class Grid {
         Object.assign(cell.dataset, { row: row - 1, column: column - 1 })
         if (this.data.structure && !(row && column)) {
           const remove = element("button", "remove", cell)
-          Object.assign(remove, { tabIndex: -1, title: "Remove", onmousedown: event => event.preventDefault() })
-          remove.setAttribute("aria-label", "Remove")
+          Object.assign(remove, { tabIndex: -1, title: this.data.remove, onmousedown: event => event.preventDefault() })
+          remove.setAttribute("aria-label", this.data.remove)
         }
       }
     }

@@ -7,10 +7,12 @@ import numpy as np
 import streamlit as st
 
 from cfcore.arrays import Matrix
+from cfcore.messages import say
 from cfui import markup
 from cfui.kit.browser.components import mount
 from cfui.kit.session import Session
 from cfui.lesson.lesson import Cell
+from cfui.locale import translated
 
 Texts = list[list[str]]
 
@@ -51,7 +53,8 @@ def grid(
     }
     data = {
         "name": edits or key,
-        "label": label,
+        "label": translated(label),
+        "remove": translated(say("Remove")),
         "rows": list(cells.rows),
         "columns": list(cells.columns),
         "keys": keys,
@@ -73,6 +76,8 @@ def grid(
     reasons = []
     for (row, column), reason in list(refused.items())[-3:]:
         place = " · ".join(names[n] for names, n in ((cells.rows, row), (cells.columns, column)) if n >= 0)
-        reasons.append(markup.notice(f"Not entered at {place}: {reason}", kind="problem"))
+        reasons.append(
+            markup.notice(say("Not entered at {place}: {reason}", place=place, reason=reason), kind="problem")
+        )
     if reasons or footer:
         st.html(markup.join(*reasons, footer or ""))

@@ -29,7 +29,7 @@ function exchange(data, warn) {
       current = seen.text = data.text
     }
   } catch {
-    warn("This browser's storage is blocked or full, so a refresh will lose this work.")
+    warn(lab.words?.storage)
   }
   if (current !== seen.text) seen.reported = send({ type: "stored", name: data.name, text: current, base: seen.text })
   seen.text = current

@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 import json
 from collections.abc import Callable, Sequence
-from functools import cache, wraps
+from functools import cache
 from typing import Any, ParamSpec
 
 import numpy as np
@@ -13,6 +13,7 @@ import pyarrow as pa
 import streamlit as st
 
 from cfui import palette
+from cfui.locale import LANGUAGE, translated
 
 Arguments = ParamSpec("Arguments")
 
@@ -50,21 +51,24 @@ def built_once(build: Callable[Arguments, Any]) -> Callable[Arguments, str]:
     Keep its arguments to a few fixed values. A spec that stays the same is only updated in the browser, not redrawn.
     """
 
-    @wraps(build)
-    def spec(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> str:
+    @cache
+    def spec(language: object, *arguments: Any, **keywords: Any) -> str:
         chart = build(*arguments, **keywords).to_dict(validate=False)
         for part in [chart, *chart.get("layer", [])]:
             part.pop("data", None)
-        return json.dumps(chart | _SHARED)
+        return json.dumps(translated(chart) | _SHARED)
 
-    return cache(spec)  # type: ignore[return-value]
+    return lambda *arguments, **keywords: spec(LANGUAGE.get(), *arguments, **keywords)
 
 
 def draw(spec: str, description: str, height: int = 260, **columns: Sequence[Any] | np.ndarray) -> None:
     """Send the spec with new data, a column to a keyword. NaN becomes "no value"."""
-    data = pa.table({name: pa.array(values, from_pandas=True) for name, values in columns.items()})
+    data = pa.table({name: pa.array(translated(values), from_pandas=True) for name, values in columns.items()})
     st.vega_lite_chart(
-        spec=json.loads(spec) | {"datasets": {"rows": data}}, width="stretch", height=height, alt=description
+        spec=json.loads(spec) | {"datasets": {"rows": data}},
+        width="stretch",
+        height=height,
+        alt=translated(description),
     )
 
 

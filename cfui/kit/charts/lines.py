@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from cfcore.arrays import Vector
+from cfcore.messages import say
 from cfui import palette
 from cfui.kit.charts.base import alt, built_once, draw, extent
 
@@ -51,7 +52,7 @@ def lines(
     low, high = extent(heights)
     draw(
         _lines(title, x, y, x_scale, y_scale, len(series) > 1),
-        f"{title}: {y} against {x}",
+        say("{title}: {y} against {x}", title=title, y=y, x=x),
         height,
         series=names,
         x=np.concatenate([xs for _, (xs, _) in parts], dtype=float),

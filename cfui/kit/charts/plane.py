@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 
 from cfcore.arrays import Matrix, Vector
+from cfcore.messages import say
 from cfui import palette
 from cfui.kit.charts.base import alt, built_once, draw, extent, shorten
 from cfui.kit.charts.labels import label_offsets, pixels_of
+from cfui.locale import translated
 
 
 @dataclass(frozen=True)
@@ -20,15 +22,19 @@ class Kind:
     shape: str = "circle"
 
 
-USERS, ITEMS = Kind("users", palette.USER), Kind("items", palette.ITEM, "square")
+USERS, ITEMS = Kind(say("users"), palette.USER), Kind(say("items"), palette.ITEM, "square")
+
+
+def axis_title(number: int, projected: bool) -> str:
+    return say("Direction {number}", number=number) if projected else say("Factor {number}", number=number)
 
 
 @built_once
-def _plane(title: str, axis: str, kinds: tuple[Kind, ...]) -> Any:
+def _plane(title: str, projected: bool, kinds: tuple[Kind, ...]) -> Any:
     scale, ticks = alt.Scale(zero=False, nice=False, padding=26), alt.Axis(format="~f", tickCount=5, grid=True)
     base = alt.Chart().encode(
-        alt.X("x:Q", title=f"{axis} 1", scale=scale, axis=ticks),
-        alt.Y("y:Q", title=f"{axis} 2", scale=scale, axis=ticks),
+        alt.X("x:Q", title=axis_title(1, projected), scale=scale, axis=ticks),
+        alt.Y("y:Q", title=axis_title(2, projected), scale=scale, axis=ticks),
     )
     names, legend = [kind.name for kind in kinds], alt.Legend(title=None, columnPadding=8)
     color = alt.Color("kind:N", scale=alt.Scale(domain=names, range=[kind.color for kind in kinds]), legend=legend)
@@ -57,10 +63,10 @@ class Plane:
     def point(self, kind: Kind, name: str, at: Vector, tail: Vector | None = None, labeled: bool = True) -> None:
         """With a `tail`, a line runs from there to the point."""
         start = (np.nan, np.nan) if tail is None else tail
-        self.rows.append(("point", kind.name, name, shorten(name) * labeled, *at, *start))
+        self.rows.append(("point", kind.name, name, shorten(translated(name)) * labeled, *at, *start))
 
     def curve(self, points: Matrix) -> None:
-        name = f"curve {len(self.rows)}"
+        name = str(len(self.rows))
         self.rows += [("curve", None, name, "", x, y, np.nan, np.nan) for x, y in points.tolist()]
 
     def reach(self, points: Matrix) -> None:
@@ -69,7 +75,7 @@ class Plane:
             ("corner", None, "", "", *corner, np.nan, np.nan) for corner in (points.min(axis=0), points.max(axis=0))
         ]
 
-    def show(self, title: str, kinds: tuple[Kind, ...], axis: str = "Factor", height: int = 340) -> None:
+    def show(self, title: str, kinds: tuple[Kind, ...], projected: bool = False, height: int = 340) -> None:
         self.reach(np.transpose([extent([row[place] for row in self.rows]) for place in (4, 5)]))
         names = ("role", "kind", "name", "label", "x", "y", "tail_x", "tail_y")
         columns: dict[str, Any] = dict(zip(names, zip(*self.rows, strict=True), strict=True))
@@ -78,4 +84,4 @@ class Plane:
         offsets, is_point = np.zeros_like(pixels), np.array(columns["role"]) == "point"
         offsets[is_point] = label_offsets(pixels[is_point], np.array(columns["label"])[is_point].tolist())
         columns |= {"dx": offsets[:, 0], "dy": offsets[:, 1], "order": np.arange(len(self.rows))}
-        draw(_plane(title, axis, kinds), title, height, **columns)
+        draw(_plane(title, projected, kinds), title, height, **columns)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from cfcore.arrays import Vector
+from cfcore.messages import say
 from cfcore.model import Explanation
 from cfui import palette
 from cfui.kit.charts.base import alt, built_once, draw, extent
@@ -55,10 +56,10 @@ def waterfall(why: Explanation) -> None:
     values = np.array(list(why.terms.values()))
     ends, texts = np.cumsum(values), [fixed(value, 3) for value in (*values, why.prediction)]
     draw(
-        _bars("From the terms to the prediction", "Rating"),
-        "A waterfall of the prediction's terms",
+        _bars(say("From the terms to the prediction"), say("Rating")),
+        say("A waterfall of the prediction's terms"),
         240,
-        name=[*(term_label(term) for term in why.terms), "prediction"],
+        name=[*(term_label(term) for term in why.terms), say("prediction")],
         **_spans(np.append(ends - values, 0), np.append(ends, why.prediction)),
         color=[*(palette.of_term(term) for term in why.terms), palette.ACCENT],
         value=texts,

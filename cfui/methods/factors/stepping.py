@@ -1,22 +1,62 @@
 """Moving through a training run."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import cast
 
 from cfcore import Moment, Replay
+from cfcore.messages import say
 from cfcore.settings import Range
 from cfui.lesson.lesson import Lesson, put
 from cfui.methods.factors.runs import moment_of, replay_of
 from cfui.methods.settings import SETTINGS
 
-STRIDES = {
-    "als": {"update": "One row", "half": "Half", "step": "Iteration"},
-    "sgd": {"update": "One rating", "step": "Epoch", "ten": "Ten epochs"},
+
+@dataclass(frozen=True)
+class Pace:
+    """How a solver's run is counted and spoken of. The messages are still to be given their values."""
+
+    strides: dict[str, str]
+    unit: str
+    after: Callable[[int, int], str]  # a step, of so many
+    within: Callable[[int, int, int], str]  # a step, and the updates done of so many
+    diverges: Callable[[int], str]
+    converged: Callable[[int], str]
+    unsettled: Callable[[int], str]
+
+
+PACES = {
+    "als": Pace(
+        {"update": say("One row"), "half": say("Half"), "step": say("Iteration")},
+        say("Iteration"),
+        lambda step, steps: say("After iteration {step} of {steps}", step=step, steps=steps),
+        lambda step, done, count: say(
+            "In iteration {step}, {done} of {count} rows solved", step=step, done=done, count=count
+        ),
+        lambda step: say("This run does not converge: it diverges in iteration {step}.", step=step),
+        lambda step: say(
+            "Converged in iteration {step}: from here, a step changes J by less than a millionth of it.", step=step
+        ),
+        lambda step: say("J had not settled by iteration {step}, which is the limit.", step=step),
+    ),
+    "sgd": Pace(
+        {"update": say("One rating"), "step": say("Epoch"), "ten": say("Ten epochs")},
+        say("Epoch"),
+        lambda step, steps: say("After epoch {step} of {steps}", step=step, steps=steps),
+        lambda step, done, count: say(
+            "In epoch {step}, {done} of {count} ratings read", step=step, done=done, count=count
+        ),
+        lambda step: say("This run does not converge: it diverges in epoch {step}.", step=step),
+        lambda step: say(
+            "Converged in epoch {step}: from here, a step changes J by less than a millionth of it.", step=step
+        ),
+        lambda step: say("J had not settled by epoch {step}, which is the limit.", step=step),
+    ),
 }
 
 
-def unit_of(lesson: Lesson) -> str:
-    return "iteration" if lesson.solver == "als" else "epoch"
+def pace_of(lesson: Lesson) -> Pace:
+    return PACES[lesson.solver]
 
 
 def length_path(lesson: Lesson) -> str:
@@ -29,7 +69,7 @@ def longest_run(lesson: Lesson) -> int:
 
 
 def stride_of(lesson: Lesson) -> str:
-    return lesson.stride if lesson.stride in STRIDES[lesson.solver] else "step"
+    return lesson.stride if lesson.stride in pace_of(lesson).strides else "step"
 
 
 def step(lesson: Lesson, direction: int) -> Lesson:
