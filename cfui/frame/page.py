@@ -2,12 +2,13 @@
 
 import threading
 from functools import cache
+from gettext import NullTranslations
 from itertools import takewhile
 from pathlib import Path
 
 import streamlit as st
 
-from cfcore.messages import say
+from cfcore.messages import ENGLISH, say
 from cfui import markup, palette
 from cfui.frame import guide, header, share
 from cfui.kit import address, browser, controls
@@ -15,7 +16,7 @@ from cfui.kit.browser import storage
 from cfui.kit.browser.components import mount, mount_bridge, receive_events
 from cfui.kit.pages import HOME, LESSON_PAGES, PAGES, script_of
 from cfui.kit.session import Session
-from cfui.locale import translated
+from cfui.locale import LANGUAGE, translated
 from cfui.runtime.warm_up import warm_up_soon
 from cfui.worked import typesetting
 
@@ -31,8 +32,13 @@ def _style(projector: bool) -> str:
     return f"<style>:root{{{colors}}}{typesetting.STYLE}{''.join(sheets)}</style>"
 
 
+def language_of_visitor() -> NullTranslations:
+    return ENGLISH  # the only one so far
+
+
 def open_page(page: str, question: str) -> Session:
     """`question` is the one sentence on what the page answers."""
+    LANGUAGE.set(language_of_visitor())
     st.set_page_config(page_title=f"{translated(PAGES[page])} · CF Lab", page_icon="🎬", layout="wide")
     session = _catch_up(page)
     lesson, is_lesson_page = session.lesson, page in LESSON_PAGES

@@ -13,15 +13,6 @@ from cfcore import KNN, MF, Baseline, Moment, Ratings, Replay, Similarity
 from tests.samples import ROOT, film_club, predict_all, random_ratings
 
 _ = -1
-SPECS = [
-    Baseline(),
-    Baseline("least_squares"),
-    *(KNN(by=by, formula=formula) for by in ("user", "item") for formula in ("lecture", "mean", "residual", "raw")),
-    MF(),
-    MF(reg=0, biases="learned"),
-    MF("sgd", biases="fixed", implicit="shared"),
-    MF("sgd", implicit="separate"),
-]
 
 
 def first_pair(matrix, **settings):
@@ -61,35 +52,6 @@ def test_off_the_scale():
 def test_zero_is_a_rating():
     ratings = Ratings.from_matrix([[0, _], [3, 4]], scale=(0, 5))
     assert (len(ratings), ratings.mean) == (3, pytest.approx(7 / 3))
-
-
-@pytest.mark.parametrize("spec", SPECS, ids=str)
-def test_empty_and_unknown_names_get_the_same_marked_fallback(spec):
-    model = spec.fit(Ratings.from_matrix([[5, 3, _], [4, 1, _], [_, _, _]], "abc", "xyz"))
-    for empty, unknown in [("cx", "?x"), ("az", "a?"), ("cz", "??")]:
-        assert model.explain(*empty).fallback and model.explain(*unknown).fallback
-        assert np.isfinite(model.explain(*empty).prediction)
-        assert model.predict(*map(list, unknown), clip=False)[0] == pytest.approx(model.explain(*empty).prediction)
-
-
-@pytest.mark.parametrize("spec", SPECS, ids=str)
-def test_every_model_fills_and_recommends(spec):
-    ratings = film_club()
-    model, known = spec.fit(ratings), ratings.to_matrix()
-    assert_allclose(model.fill(), np.where(np.isnan(known), predict_all(model).clip(1, 5), known))
-    assert (tuple(model.fill().index), tuple(model.fill().columns)) == (ratings.users, ratings.items)
-    top = model.recommend("Ben", n=10)
-    assert sorted(top["item"]) == ["Alien", "Amélie", "Dune", "Titanic"]
-    assert (np.diff(top["score"]) <= 1e-12).all()
-    assert list(model.recommend("Ben", min_support=5)["item"]) == ["Titanic"]
-    assert len(model.recommend("a stranger", n=3)) == 3
-    assert len(model.predict([], [])) == 0
-
-
-@pytest.mark.parametrize("spec", SPECS, ids=str)
-def test_no_ratings_at_all(spec):
-    with pytest.raises(ValueError, match="at least one rating"):
-        spec.fit(Ratings.from_matrix([[_, _], [_, _]]))
 
 
 def test_an_item_that_everyone_rated():

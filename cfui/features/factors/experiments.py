@@ -48,8 +48,8 @@ def race(lesson: Lesson) -> None:
     ]
     method = markup.caption(
         say(
-            "ALS takes exact steps; SGD takes many small, cheap ones. The bottom of a valley is found by letting ALS go on "
-            "from where the run ended; a dash means that none was found. SVD++ is off here."
+            "ALS takes exact steps; SGD takes many small, cheap ones. The bottom of a valley is found by letting ALS "
+            "go on from where the run ended; a dash means that none was found. SVD++ is off here."
         )
     )
     text.html(
@@ -91,8 +91,8 @@ def overfitting(session: Session) -> None:
         st.html(
             markup.notice(
                 say(
-                    "A model can only be judged on ratings that it has not seen. Hide some, and see how well it predicts "
-                    "them."
+                    "A model can only be judged on ratings that it has not seen. Hide some, and see how well it "
+                    "predicts them."
                 )
             )
         )

@@ -12,7 +12,7 @@ from cfcore.methods.knn.model import KNNModel
 from cfui import markup, palette
 from cfui.features.neighbors import charts
 from cfui.kit import controls
-from cfui.kit.charts.lines import lines
+from cfui.kit.charts.lines import Numbers, lines
 from cfui.kit.charts.terms import bars
 from cfui.kit.session import Session
 from cfui.lab import answer, reveal
@@ -107,7 +107,9 @@ def one_pair(session: Session, model: KNNModel, why: NeighborExplanation) -> Non
             charts.pair_scatter(pair, similarity)
         if beta := similarity.significance:
             overlaps = range(max(int(beta), len(pair.shared)) + 3)
-            curve = {say("factor"): (overlaps, [similarity.factor(overlap) for overlap in overlaps])}
+            curve: dict[str, tuple[Numbers, Numbers]] = {
+                say("factor"): (overlaps, [similarity.factor(overlap) for overlap in overlaps])
+            }
             lines(
                 say("The discount min(n, β)/β"),
                 say("Overlap n"),
