@@ -9,6 +9,7 @@ import pandas as pd
 
 from cfcore.arrays import UNKNOWN, Positions
 from cfcore.errors import RatingsError
+from cfcore.messages import say
 
 
 def name_of(value: object) -> str:
@@ -28,7 +29,7 @@ def distinct(names: Iterable[str]) -> tuple[tuple[str, ...], list[str]]:
     given = list(names)
     taken = set(given)
     copies: dict[str, int] = {}
-    notes = []
+    notes: list[str] = []
     for position, name in enumerate(given):
         copies[name] = copies.get(name, 0) + 1
         if copies[name] > 1:
@@ -36,7 +37,13 @@ def distinct(names: Iterable[str]) -> tuple[tuple[str, ...], list[str]]:
                 copies[name] += 1
             given[position] = f"{name} ({copies[name]})"
             taken.add(given[position])
-            notes.append(f"The name “{name}” occurs more than once, so one of them is now “{given[position]}”.")
+            notes.append(
+                say(
+                    "The name “{name}” occurs more than once, so one of them is now “{new_name}”.",
+                    name=name,
+                    new_name=given[position],
+                )
+            )
     return tuple(given), notes
 
 
@@ -49,7 +56,9 @@ def shortened(names: Iterable[str], most: int) -> tuple[str, ...]:
 def encode(names: Any) -> tuple[Positions, list[str]]:
     """Number a sequence of names by first appearance. Returns each entry's number, and the different names."""
     if isinstance(names, str) or not isinstance(names, Iterable):
-        raise RatingsError(f"Expected a sequence of names, such as [{names!r}], but got the single value {names!r}.")
+        raise RatingsError(
+            say("Expected a sequence of names, such as [{value}], but got the single value {value}.", value=repr(names))
+        )
     if not isinstance(names, np.ndarray | pd.Series | pd.Index):
         names = np.fromiter(names, dtype=object)
     codes, uniques = pd.factorize(names, use_na_sentinel=False)

@@ -13,6 +13,7 @@ import pandas as pd
 
 from cfcore.arrays import UNKNOWN, Mask, Matrix, Positions, Vector, stable_order
 from cfcore.errors import RatingsError
+from cfcore.messages import say
 from cfcore.names import distinct, encode, name_of, numbered
 from cfcore.scale import LARGEST_RATING, Scale, checked_scale, guess_scale, minus_one_is_missing
 
@@ -56,14 +57,25 @@ class Ratings:
         last = np.ones(len(order), dtype=bool)
         last[:-1] = (rows[1:] != rows[:-1]) | (columns[1:] != columns[:-1])
         if not last.all():
-            notes.append(f"Replaced {(~last).sum():,} earlier rating(s) of a pair rated again: the last one counts.")
+            notes.append(
+                say(
+                    "Replaced {count:,} earlier rating(s) of a pair rated again: the last one counts.",
+                    count=(~last).sum(),
+                )
+            )
         rows, columns, values = rows[last], columns[last], values[order][last].astype(np.float64)
 
         low, high = (-LARGEST_RATING, LARGEST_RATING) if scale is None else checked_scale(scale)
         for n in np.flatnonzero(~((low <= values) & (values <= high)))[:1]:
             raise RatingsError(
-                f"The rating {values[n]:.10g} by “{users[rows[n]]}” for “{items[columns[n]]}” "
-                f"is outside the scale {low:.10g} to {high:.10g}."
+                say(
+                    "The rating {rating:.10g} by “{user}” for “{item}” is outside the scale {low:.10g} to {high:.10g}.",
+                    rating=values[n],
+                    user=users[rows[n]],
+                    item=items[columns[n]],
+                    low=low,
+                    high=high,
+                )
             )
         scale = guess_scale(values) if scale is None else (low, high)
         return cls(users, items, rows, columns, values, scale, tuple(notes))
@@ -85,15 +97,23 @@ class Ratings:
         try:
             dense = np.array(matrix, dtype=np.float64)
         except (TypeError, ValueError, OverflowError) as error:
-            raise RatingsError(f"The matrix must be rows of numbers, all of one length: {error}") from None
+            raise RatingsError(
+                say("The matrix must be rows of numbers, all of one length: {detail}", detail=str(error))
+            ) from None
         if dense.ndim != 2:
-            raise RatingsError("The matrix must be a list of rows, such as [[5, -1, 3], [4, 2, -1]].")
+            raise RatingsError(say("The matrix must be a list of rows, such as [[5, -1, 3], [4, 2, -1]]."))
         user_names = numbered("User", len(dense)) if users is None else tuple(map(name_of, users))
         item_names = numbered("Item", dense.shape[1]) if items is None else tuple(map(name_of, items))
         if (len(user_names), len(item_names)) != dense.shape:
             raise RatingsError(
-                f"The matrix has {dense.shape[0]} rows and {dense.shape[1]} columns, "
-                f"but there are names for {len(user_names)} users and {len(item_names)} items."
+                say(
+                    "The matrix has {rows} rows and {columns} columns, but there are names for {users} users and "
+                    "{items} items.",
+                    rows=dense.shape[0],
+                    columns=dense.shape[1],
+                    users=len(user_names),
+                    items=len(item_names),
+                )
             )
         rows, columns = np.nonzero(~np.isnan(dense) & (dense != missing))
         return cls.from_cells(user_names, item_names, rows, columns, dense[rows, columns], scale)
@@ -103,13 +123,28 @@ class Ratings:
         """From the columns user, item and rating. NaN is missing, and so is −1 unless the scale has negatives."""
         for column in ("user", "item", "rating"):
             if column not in frame.columns:
-                raise RatingsError(f"The frame needs the columns user, item and rating, but has no “{column}”.")
+                raise RatingsError(
+                    say("The frame needs the columns user, item and rating, but has no “{column}”.", column=column)
+                )
             if column != "rating" and frame[column].isna().any():
-                raise RatingsError(f"Row {frame.index[frame[column].isna()][0]} of the frame has no {column}.")
+                raise RatingsError(
+                    say(
+                        "Row {row} of the frame has no {column}.",
+                        row=frame.index[frame[column].isna()][0],
+                        column=column,
+                    )
+                )
         values = pd.to_numeric(frame["rating"], errors="coerce").to_numpy(dtype=np.float64, na_value=np.nan)
         for n in np.flatnonzero(np.isnan(values) & frame["rating"].notna().to_numpy())[:1]:
             user, item, rating = (frame[column].iloc[n] for column in ("user", "item", "rating"))
-            raise RatingsError(f"The rating “{rating}” by “{user}” for “{item}” is not a number.")
+            raise RatingsError(
+                say(
+                    "The rating “{rating}” by “{user}” for “{item}” is not a number.",
+                    rating=rating,
+                    user=user,
+                    item=item,
+                )
+            )
         rated = ~np.isnan(values)
         if minus_one_is_missing(values, scale):
             rated &= values != -1

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from cfcore.arrays import Vector
 from cfcore.errors import RatingsError
+from cfcore.messages import say
 
 Scale = tuple[float, float]
 
@@ -26,10 +27,15 @@ def checked_scale(scale: Sequence[float]) -> Scale:
     try:
         low, high = (float(end) for end in scale)
     except (TypeError, ValueError, OverflowError):
-        raise RatingsError(f"scale must be two numbers, such as (1, 5), not {scale!r}.") from None
+        raise RatingsError(say("scale must be two numbers, such as (1, 5), not {value}.", value=repr(scale))) from None
     if not -LARGEST_RATING <= low < high <= LARGEST_RATING:
         raise RatingsError(
-            f"The scale must run from a lower to a higher number, within ±{LARGEST_RATING:,}, not {low:g} to {high:g}."
+            say(
+                "The scale must run from a lower to a higher number, within ±{largest:,}, not {low:g} to {high:g}.",
+                largest=LARGEST_RATING,
+                low=low,
+                high=high,
+            )
         )
     return low, high
 

@@ -7,6 +7,7 @@ import numpy as np
 from cfcore import checks
 from cfcore.arrays import Matrix
 from cfcore.errors import SettingError
+from cfcore.messages import say
 from cfcore.ratings import Ratings
 
 LOWEST, HIGHEST = 1, 5
@@ -30,7 +31,7 @@ class Recipe:
         checks.number("noise", self.noise)
         checks.number("density", self.density)
         if self.density > 1:
-            raise SettingError(f"density must be a share from 0 to 1, not {self.density!r}.")
+            raise SettingError(say("density must be a share from 0 to 1, not {value}.", value=repr(self.density)))
 
     def truth(self) -> Matrix:
         """What each user really thinks of each item, before noise and rounding."""

@@ -9,6 +9,7 @@ import pandas as pd
 
 from cfcore.arrays import Matrix
 from cfcore.errors import RatingsError
+from cfcore.messages import say
 from cfcore.ratings import Ratings
 from cfcore.reading.limits import MAX_BYTES, MAX_CELLS
 from cfcore.reading.stated_scale import with_scale
@@ -31,7 +32,13 @@ def matrix_xlsx(users: Sequence[str], items: Sequence[str], matrix: Matrix, scal
     import xlsxwriter
 
     if len(users) >= XLSX_ROWS or len(items) >= XLSX_COLUMNS:
-        raise RatingsError(f"A sheet holds up to {XLSX_ROWS - 1:,} users and {XLSX_COLUMNS - 1:,} items. Use CSV.")
+        raise RatingsError(
+            say(
+                "A sheet holds up to {users:,} users and {items:,} items. Use CSV.",
+                users=XLSX_ROWS - 1,
+                items=XLSX_COLUMNS - 1,
+            )
+        )
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         sheet, bold = book.add_worksheet("Matrix"), book.add_format({"bold": True})

@@ -11,7 +11,8 @@ import zipfile
 from xml.parsers import expat
 
 from cfcore.errors import RatingsError
-from cfcore.reading.limits import MAX_WORKBOOK_CELLS, check_cells, check_size
+from cfcore.messages import say
+from cfcore.reading.limits import MAX_WORKBOOK_CELLS, check_cells, check_unpacked_size
 
 ZIP_SIGNATURE = b"PK\x03\x04"  # xlsx and ods
 XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"
@@ -33,13 +34,13 @@ def _xls_cells(data: bytes) -> int:
 
 def _zipped_cells(data: bytes) -> int:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_size(sum(part.file_size for part in archive.infolist()), "Unpacked, the workbook")
+        check_unpacked_size(sum(part.file_size for part in archive.infolist()))
         names = archive.namelist()
         if "content.xml" in names:
             return _OdsExtent(archive.read("content.xml")).cells
         if "xl/workbook.xml" in names:
             return sum(_xlsx_cells(archive.read(name)) for name in names if name.endswith(".xml"))
-    raise RatingsError("This is a zip archive, but no xlsx or ods workbook. Unpack it, or save it as xlsx or CSV.")
+    raise RatingsError(say("This is a zip archive, but no xlsx or ods workbook. Unpack it, or save it as xlsx or CSV."))
 
 
 def _xlsx_cells(xml: bytes) -> int:

@@ -1,6 +1,7 @@
 """How much a file may hold. Visitors share one small server, so each limit is checked before the memory is spent."""
 
 from cfcore.errors import RatingsError
+from cfcore.messages import say
 
 MAX_BYTES = 50 * 1024 * 1024  # of a file, and of a workbook once unpacked
 MAX_RATINGS = 1_200_000
@@ -10,29 +11,46 @@ MAX_CELLS = 10_000_000  # rows × columns of a text file, blanks included
 MAX_WORKBOOK_CELLS = 2_000_000  # lower, because a workbook's cell takes far more memory
 
 
-def check_size(size: int, what: str) -> None:
+def check_size(size: int) -> None:
     if size > MAX_BYTES:
-        raise RatingsError(f"{what} is larger than the limit of {MAX_BYTES >> 20} MB.")
+        raise RatingsError(say("The file is larger than the limit of {megabytes} MB.", megabytes=MAX_BYTES >> 20))
+
+
+def check_unpacked_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise RatingsError(
+            say("Unpacked, the workbook is larger than the limit of {megabytes} MB.", megabytes=MAX_BYTES >> 20)
+        )
 
 
 def check_ratings(count: int) -> None:
     if count > MAX_RATINGS:
-        raise RatingsError(f"The file holds more than the limit of {MAX_RATINGS:,} ratings.")
+        raise RatingsError(say("The file holds more than the limit of {limit:,} ratings.", limit=MAX_RATINGS))
 
 
 def check_lines(data: bytes) -> None:
     count = max(data.count(b"\n"), data.count(b"\r"))
     if count > MAX_LINES:
-        raise RatingsError(f"The file has {count:,} lines, but the limit is {MAX_RATINGS:,} ratings.")
+        raise RatingsError(
+            say("The file has {count:,} lines, but the limit is {limit:,} ratings.", count=count, limit=MAX_RATINGS)
+        )
     for end in range(MAX_LINE_BYTES, len(data), MAX_LINE_BYTES):
         stretch = data[end - MAX_LINE_BYTES : end]
         if b"\n" not in stretch and b"\r" not in stretch:
-            raise RatingsError(f"The file has a line that is longer than the limit of {MAX_LINE_BYTES >> 20} MB.")
+            raise RatingsError(
+                say(
+                    "The file has a line that is longer than the limit of {megabytes} MB.",
+                    megabytes=MAX_LINE_BYTES >> 20,
+                )
+            )
 
 
 def check_cells(count: int, limit: int) -> None:
     if count > limit:
         raise RatingsError(
-            f"The file is too large: counting blanks, it spans more than the limit of {limit:,} cells. "
-            "Delete any stray cells far from the table, or save it as CSV with one rating a line."
+            say(
+                "The file is too large: counting blanks, it spans more than the limit of {limit:,} cells. Delete "
+                "any stray cells far from the table, or save it as CSV with one rating a line.",
+                limit=limit,
+            )
         )

@@ -8,6 +8,7 @@ import numpy as np
 
 from cfcore.arrays import Positions
 from cfcore.errors import RatingsError
+from cfcore.messages import say
 from cfcore.names import encode
 from cfcore.ratings import Ratings
 from cfcore.reading.cells import (
@@ -21,8 +22,8 @@ from cfcore.reading.cells import (
     numbers_in,
     too_large_for_ratings,
 )
-from cfcore.reading.table import Table, left_out, listed
-from cfcore.reading.values import AmbiguousError, Marker, read_values
+from cfcore.reading.table import Table, listed, note_skipped
+from cfcore.reading.values import AmbiguousError, Marker, Place, read_values
 from cfcore.reading.words import name_in, role_of
 
 SAMPLE_ROWS = 1_000
@@ -79,9 +80,9 @@ def _look_like_ids(top: Cells) -> bool:
         return True
     if in_order or len(pairs) >= 12:
         raise AmbiguousError(
-            "The first two columns could be the numbers of users and items, or ratings. Set the layout.",
-            ("Each line is a user, an item and a rating", {"layout": "long"}),
-            ("Each line is one user's ratings", {"layout": "users"}),
+            say("The first two columns could be the numbers of users and items, or ratings. Set the layout."),
+            (say("Each line is a user, an item and a rating"), {"layout": "long"}),
+            (say("Each line is one user's ratings"), {"layout": "users"}),
         )
     return False
 
@@ -110,23 +111,31 @@ def long_columns(table: Table) -> list[int]:
     if users and items and len(ratings) > 1:
         rivals = [labels[column] for column in ratings]
         raise AmbiguousError(
-            f"The ratings could be in any of {listed(rivals)}. Choose the columns.",
+            say("The ratings could be in any of {columns}. Choose the columns.", columns=listed(rivals)),
             *(
-                (f"The ratings are in “{x}”", {"layout": "long", "columns": (labels[users[0]], labels[items[0]], x)})
+                (
+                    say("The ratings are in “{column}”", column=x),
+                    {"layout": "long", "columns": (labels[users[0]], labels[items[0]], x)},
+                )
                 for x in rivals
             ),
         )
     spare = [column for column in _usable(table) if column not in users[:1] + items[:1] + ratings[:1]]
     if len(spare) < named.count([]):
         raise RatingsError(
-            f"One rating a line needs a user, an item and a rating column, but the columns are {listed(labels)}."
+            say(
+                "One rating a line needs a user, an item and a rating column, but the columns are {columns}.",
+                columns=listed(labels),
+            )
         )
     return [columns[0] if columns else spare.pop(0) for columns in named]
 
 
 def read_long(table: Table, columns: list[int], missing: Marker, scale: Sequence[float] | None) -> Ratings:
     if len(columns) != 3:
-        raise RatingsError(f"One rating a line needs 3 columns (user, item and rating), not {len(columns)}.")
+        raise RatingsError(
+            say("One rating a line needs 3 columns (user, item and rating), not {count}.", count=len(columns))
+        )
     users, items, cells = (table.body[:, column] for column in columns)
     used = list(columns)
     if table.roles[columns[0]] == "last name":
@@ -141,18 +150,22 @@ def read_long(table: Table, columns: list[int], missing: Marker, scale: Sequence
         if kind_of(cells[row]) == NUMBER and role_of(label) != "summary":
             lacking = columns[1] if users[row] else columns[0]
             raise RatingsError(
-                f"Row {table.row_numbers[row]} has a rating, but column “{table.labels[lacking]}” is blank."
+                say(
+                    "Row {row} has a rating, but column “{column}” is blank.",
+                    row=table.row_numbers[row],
+                    column=table.labels[lacking],
+                )
             )
         skipped.append(label)
     users, items, cells, row_numbers = users[complete], items[complete], cells[complete], table.row_numbers[complete]
 
-    def place(row: int) -> str:
-        return f"row {row_numbers[row]} (“{users[row]}”, “{items[row]}”), column “{table.labels[columns[2]]}”"
+    def place(row: int) -> Place:
+        return Place(row=row_numbers[row], names=listed([users[row], items[row]]), column=table.labels[columns[2]])
 
     values, value_notes = read_values(cells, place, missing, scale, is_matrix=False)
-    notes = [*table.notes, *table.note_unused(used), *left_out("row(s)", skipped), *value_notes]
+    notes = [*table.notes, *table.note_unused(used), *note_skipped(skipped), *value_notes]
     if not any(table.header):
-        notes.append("There is no header, so each line was read as a user, an item and a rating.")
+        notes.append(say("There is no header, so each line was read as a user, an item and a rating."))
     (rows, user_names), (item_columns, item_names) = _number(users), _number(items)
     notes += [*_lookalikes(user_names), *_lookalikes(item_names)]
     rated = ~np.isnan(values)
@@ -165,7 +178,9 @@ def _lookalikes(names: list[str]) -> list[str]:
     for name in names:
         spellings.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), []).append(name)
     alike = [name for group in spellings.values() if len(group) > 1 for name in group]
-    return [f"Kept apart names that look alike: {listed(alike)}. Spell them one way to merge them."] if alike else []
+    if not alike:
+        return []
+    return [say("Kept apart names that look alike: {names}. Spell them one way to merge them.", names=listed(alike))]
 
 
 def _number(cells: Cells) -> tuple[Positions, list[str]]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from cfcore.arrays import Matrix
 from cfcore.errors import RatingsError
+from cfcore.messages import joined, say
 from cfcore.ratings import Ratings
 from cfcore.reading.cells import (
     BLANK,
@@ -22,13 +23,17 @@ from cfcore.reading.cells import (
     numbers_in,
     too_large_for_ratings,
 )
-from cfcore.reading.table import NO_RATINGS, Table, left_out, listed
-from cfcore.reading.values import Marker, read_values
+from cfcore.reading.table import NO_RATINGS, Table, listed, note_skipped
+from cfcore.reading.values import Marker, Place, read_values
 from cfcore.reading.words import QUESTION, name_in, role_of
 from cfcore.scale import LARGEST_RATING
 
 # Max and Min are people too, so these summaries are known by their values.
 SUMMARIES_BY_VALUE = {"max": np.fmax.reduce, "min": np.fmin.reduce}
+_NO_HEADER = {
+    "users": say("There is no header, so the items are numbered."),
+    "items": say("There is no header, so the users are numbered."),
+}
 _ADDRESS_OR_TIME = re.compile(r"\w@[\w-]+\.\w|\d:\d\d|\d[-/.] ?\d\d?[-/.] ?\d")
 
 
@@ -130,7 +135,8 @@ class MatrixTable:
     def read(self, layout: str, columns: list[int], missing: Marker, scale: Sequence[float] | None) -> Ratings:
         table = self.table
         if not columns:
-            raise RatingsError(f"{NO_RATINGS} There are none in the column(s) {listed(table.labels)}.")
+            searched = say("There are none in the column(s) {columns}.", columns=listed(table.labels))
+            raise RatingsError(joined([NO_RATINGS, searched]))
         name_columns = [column for column in self.name_columns if column not in columns]
         texts = [" ".join(filter(None, parts)) for parts in table.body[:, name_columns]]
         cells = table.body[:, columns]
@@ -147,15 +153,15 @@ class MatrixTable:
             for n, column in enumerate(columns, 1)
         ]
 
-        def place(row: int, column: int) -> str:
-            return f"row {table.row_numbers[kept[row]]} (“{row_names[row]}”), column “{column_names[column]}”"
+        def place(row: int, column: int) -> Place:
+            return Place(row=table.row_numbers[kept[row]], names=listed([row_names[row]]), column=column_names[column])
 
         values, value_notes = read_values(cells, place, missing, scale, is_matrix=True)
         notes = [*table.notes, *table.note_unused(name_columns + columns)]
-        notes += left_out("row(s)", [texts[row] or f"Row {table.row_numbers[row]}" for row in sorted(skipped)])
+        notes += note_skipped([texts[row] or say("Row {row}", row=table.row_numbers[row]) for row in sorted(skipped)])
         notes += value_notes
         if not any(table.header):
-            notes.append(f"There is no header, so the {column_kind.lower()}s are numbered.")
+            notes.append(_NO_HEADER[layout])
         if layout == "items":
             values, row_names, column_names = values.T, column_names, row_names
         rows, positions = np.nonzero(~np.isnan(values))

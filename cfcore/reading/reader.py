@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from cfcore.errors import RatingsError
+from cfcore.messages import say
 from cfcore.ratings import Ratings
 from cfcore.reading.grid import Grid
 from cfcore.reading.limits import MAX_BYTES, check_size
@@ -76,7 +77,7 @@ def preview(
     found: dict[str, Any] = {}
     try:
         if layout not in (None, *LAYOUTS):
-            raise RatingsError(f"layout must be “users”, “items” or “long”, not “{layout}”.")
+            raise RatingsError(say("layout must be “users”, “items” or “long”, not “{layout}”.", layout=layout))
         grid = _grid(_contents(source), sheet, encoding, found)
         stated = take_scale(grid)
         table, scale = find_table(grid), stated if scale is None else scale
@@ -96,7 +97,11 @@ def preview(
     except RatingsError as error:
         return Preview(error=str(error), choices=error.choices if isinstance(error, AmbiguousError) else (), **found)
     if len(found.get("sheets", ())) > 1:
-        note = f"Read the sheet “{found['sheet']}”, one of {len(found['sheets'])} in the workbook."
+        note = say(
+            "Read the sheet “{sheet}”, one of {count} in the workbook.",
+            sheet=found["sheet"],
+            count=len(found["sheets"]),
+        )
         ratings = replace(ratings, notes=(note, *ratings.notes))
     return Preview(ratings=ratings, **found)
 
@@ -109,8 +114,8 @@ def _contents(source: Source) -> bytes:
         source.seek(0)  # a preview reads one upload again and again
     data = source.read(MAX_BYTES + 1)
     if not isinstance(data, bytes):
-        raise RatingsError("The file must be opened as binary, with mode “rb”.")
-    check_size(len(data), "The file")
+        raise RatingsError(say("The file must be opened as binary, with mode “rb”."))
+    check_size(len(data))
     return data
 
 

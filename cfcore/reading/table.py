@@ -8,13 +8,14 @@ import numpy as np
 
 from cfcore.arrays import Mask, Positions
 from cfcore.errors import RatingsError
+from cfcore.messages import joined, say
 from cfcore.names import distinct
 from cfcore.reading.cells import BLANK, MISSING, NUMBER, TYPO, WORD, Cells, holds_numbers, kinds_of
 from cfcore.reading.grid import Grid
 from cfcore.reading.header import TOP_ROWS, find_start, is_remark
 from cfcore.reading.words import name_in, role_of
 
-NO_RATINGS = "The file holds no ratings. It needs numbers: a matrix of users and items, or one rating a line."
+NO_RATINGS = say("The file holds no ratings. It needs numbers: a matrix of users and items, or one rating a line.")
 
 
 @dataclass(frozen=True)
@@ -44,31 +45,40 @@ class Table:
         positions = {label: column for column, label in enumerate(self.labels)}
         for label in labels:
             if label not in positions:
-                raise RatingsError(f"There is no column “{label}”. The columns are {listed(self.labels)}.")
+                raise RatingsError(
+                    say(
+                        "There is no column “{label}”. The columns are {columns}.",
+                        label=label,
+                        columns=listed(self.labels),
+                    )
+                )
         if len(set(labels)) < len(labels):
-            raise RatingsError(f"Choose each column only once, not {listed(labels)}.")
+            raise RatingsError(say("Choose each column only once, not {columns}.", columns=listed(labels)))
         return [positions[label] for label in labels]
 
     def note_unused(self, used: Iterable[int]) -> list[str]:
         unused = sorted(set(range(len(self.labels))) - set(used))
-        return left_out("column(s)", [self.labels[column] for column in unused])
+        labels = [self.labels[column] for column in unused]
+        return [say("Left out the column(s) {columns}.", columns=listed(labels))] if labels else []
 
 
 def listed(texts: Sequence[str], most: int = 12) -> str:
-    shown = ", ".join(f"“{text[:60]}”" for text in texts[:most])
-    return shown if len(texts) <= most else f"{shown} and {len(texts) - most:,} more"
+    """Quoted, and cut short where they are long or many."""
+    cut = (text if len(text) <= 60 else text[:60] for text in texts[:most])  # a slice of a message is no message
+    shown = joined((say("“{name}”", name=text) for text in cut), ", ")
+    return shown if len(texts) <= most else say("{names} and {count:,} more", names=shown, count=len(texts) - most)
 
 
-def left_out(what: str, texts: Sequence[str]) -> list[str]:
-    """A note on these, if there are any."""
-    return [f"Left out the {what} {listed(texts)}."] if len(texts) else []
+def note_skipped(rows: Sequence[str]) -> list[str]:
+    """A note on these rows, if there are any."""
+    return [say("Left out the row(s) {rows}.", rows=listed(rows))] if rows else []
 
 
 def find_table(grid: Grid) -> Table:
     cells, filled = grid.cells, grid.cells.astype(bool)
     rows = np.flatnonzero(filled.any(axis=1))
     if not len(rows):
-        raise RatingsError("The file is empty: it holds no ratings.")
+        raise RatingsError(say("The file is empty: it holds no ratings."))
     start, has_header = find_start(cells[rows[:TOP_ROWS]])
     titles, rows = rows[:start], rows[start:]
     header = np.full(cells.shape[1], "", dtype=object)
@@ -85,11 +95,14 @@ def find_table(grid: Grid) -> Table:
     header_row = np.flatnonzero(filled.any(axis=1))[start]
     _check_widths(grid, rows, header_row, header)
 
-    notes = left_out("text above the table:", cells[titles][filled[titles]].tolist())
+    notes = []
+    if above := cells[titles][filled[titles]].tolist():
+        notes.append(say("Left out the text above the table: {texts}.", texts=listed(above)))
     filled[titles] = False
     filled[header_row] &= ~np.isin(cells[header_row], header[columns])
     filled[np.ix_(rows, columns)] = False
-    notes += left_out("cells apart from the table:", cells[filled].tolist())
+    if apart := cells[filled].tolist():
+        notes.append(say("Left out the cells apart from the table: {texts}.", texts=listed(apart)))
     return Table(
         tuple(header[columns]), cells[np.ix_(rows, columns)], rows + 1, columns + 1, grid.separator, tuple(notes)
     )
@@ -156,16 +169,22 @@ def _check_widths(grid: Grid, rows: Positions, header_row: int, header: Cells) -
     else:
         expected = np.bincount(widths).argmax()
     if grid.separator == " ":
-        advice = "Write ? for a missing rating, and put quotation marks around a name with spaces."
+        advice = say("Write ? for a missing rating, and put quotation marks around a name with spaces.")
         wrong = rows[widths != expected]
     elif header.any() and (widths > expected).any():
-        advice = f"Put quotation marks around a name or number that contains “{grid.separator}”."
+        advice = say(
+            "Put quotation marks around a name or number that contains “{separator}”.", separator=grid.separator
+        )
         longer = rows[widths > expected]
         wrong = longer[kinds_of(grid.cells[longer, expected]) == NUMBER]
     else:
         return
     for row in wrong[:1]:
-        raise RatingsError(
-            f"Row {row + 1} (“{grid.cells[row, 0][:60]}”) has {grid.widths[row]} cells, "
-            f"but the table has {expected} columns. {advice}"
+        cause = say(
+            "Row {row} (“{name}”) has {cells} cells, but the table has {columns} columns.",
+            row=row + 1,
+            name=grid.cells[row, 0][:60],
+            cells=grid.widths[row],
+            columns=expected,
         )
+        raise RatingsError(joined([cause, advice]))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from cfcore.errors import RatingsError
+from cfcore.messages import say
 from cfcore.reading.cells import DECIMAL
 from cfcore.reading.grid import Grid, grid_of
 from cfcore.reading.limits import check_lines
@@ -14,7 +15,7 @@ from cfcore.reading.limits import check_lines
 # Guessing among all the world's encodings garbles short names such as Inès and Muñoz.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp949", "cp932", "gb18030", "cp1251")
 
-NOT_TEXT = "This file is neither text (such as CSV) in a known encoding, nor a workbook (xlsx, xls or ods)."
+NOT_TEXT = say("This file is neither text (such as CSV) in a known encoding, nor a workbook (xlsx, xls or ods).")
 SEPARATORS = ",;\t|"
 SAMPLE_CHARACTERS = 200_000
 SAMPLE_LINES = 40
@@ -42,7 +43,9 @@ def text_grid(data: bytes, encoding: str) -> Grid:
         separator = _separator(sample)
         return grid_of(_split(_open(data, encoding), separator, sample), separator)
     except (UnicodeError, LookupError):
-        raise RatingsError(f"The file cannot be read in the encoding “{encoding}”. Choose another encoding.") from None
+        raise RatingsError(
+            say("The file cannot be read in the encoding “{encoding}”. Choose another encoding.", encoding=encoding)
+        ) from None
 
 
 def _open(data: bytes, encoding: str) -> io.TextIOWrapper:
@@ -70,7 +73,9 @@ def _separator(sample: list[str]) -> str:
         return " "
     dialect = Sniffer().sniff("\n".join(sample), delimiters=list(SEPARATORS))
     if dialect is None:
-        raise RatingsError("It is not clear what separates the cells. Use only commas, only semicolons or only tabs.")
+        raise RatingsError(
+            say("It is not clear what separates the cells. Use only commas, only semicolons or only tabs.")
+        )
     return dialect.delimiter or " "
 
 
@@ -103,9 +108,11 @@ def _records(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
             number += 1
             yield row
     except csv.Error:
-        raise RatingsError(f"Row {number + 1} has a very long cell, or a quotation mark that is not closed.") from None
+        raise RatingsError(
+            say("Row {row} has a very long cell, or a quotation mark that is not closed.", row=number + 1)
+        ) from None
     if row:
-        raise RatingsError(f"Row {number} has a quotation mark that is not closed.")
+        raise RatingsError(say("Row {row} has a quotation mark that is not closed.", row=number))
 
 
 def _most(answers: Iterable[bool]) -> bool:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import pandas as pd
 
 from cfcore.errors import RatingsError
+from cfcore.messages import say
 from cfcore.names import name_of
 from cfcore.reading.cells import NUMBER, kinds_of
 from cfcore.reading.extent import XLS_SIGNATURE, ZIP_SIGNATURE, check_extent
@@ -40,7 +41,9 @@ def sheet_grid(book: pd.ExcelFile, sheet: str | int | None) -> tuple[str, Grid]:
     else:
         candidates = [name for position, name in enumerate(names) if sheet in (name, position)]
     if not candidates:
-        raise RatingsError(f"The workbook has no sheet “{sheet}”. Its sheets are: {', '.join(names)}.")
+        raise RatingsError(
+            say("The workbook has no sheet “{sheet}”. Its sheets are: {sheets}.", sheet=sheet, sheets=", ".join(names))
+        )
     seen = []
     for name in candidates:
         with _explained():
@@ -64,5 +67,9 @@ def _explained() -> Iterator[None]:
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
             raise
         raise RatingsError(
-            f"The file cannot be opened as a workbook: it is damaged, has a password, or is something else ({error})."
+            say(
+                "The file cannot be opened as a workbook: it is damaged, has a password, or is something else "
+                "({detail}).",
+                detail=str(error),
+            )
         ) from None

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from cfcore import MF, Moment
-from cfcore.messages import listing
+from cfcore.arrays import Vector
+from cfcore.messages import joined, listing, say
+from cfcore.methods.factors.effects import changed_rows, largest_difference, mean_of_blanks, objective_by_update
 from cfcore.methods.factors.experiments import solved_in_reverse
 from cfcore.synthetic import Recipe
 from cfui.features.guides.guide import Guide
@@ -30,153 +30,194 @@ def _with_held_out(**settings: Any) -> Callable[[], Lesson]:
     )
 
 
-def _mean_of_blanks(lesson: Lesson) -> float:
-    return float(model_on_show(lesson).estimate_all().values[np.isnan(lesson.ratings.to_matrix())].mean())
+def _mean_of_blanks(lesson: Lesson) -> str:
+    return fixed(mean_of_blanks(model_on_show(lesson), lesson.ratings))
 
 
-def _point(values: np.ndarray) -> str:
+def _point(values: Vector) -> str:
     return f"({', '.join(map(fixed, values))})"
 
 
 def _one_space(before: Lesson, after: Lesson) -> str:
     model = model_on_show(after)
     liked, disliked = model.explain("Ana", "Dune"), model.explain("Ana", "Titanic")
-    return (
-        f"Ana ends at {_point(liked.p)}. Dune is at {_point(liked.q)}, in her direction, and their dot product is "
-        f"{fixed(liked.terms['what'])}. Titanic is at {_point(disliked.q)}, and gives {fixed(disliked.terms['what'])}. "
-        "Users and items share one space, in which liking is pointing the same way."
+    return say(
+        "Ana ends at {ana}. Dune is at {dune}, in her direction, and their dot product is {dune_product}. "
+        "Titanic is at {titanic}, and gives {titanic_product}. Users and items share one space, in which "
+        "liking is pointing the same way.",
+        ana=_point(liked.p),
+        dune=_point(liked.q),
+        dune_product=fixed(liked.terms["what"]),
+        titanic=_point(disliked.q),
+        titanic_product=fixed(disliked.terms["what"]),
     )
 
 
 def _independent(before: Lesson, after: Lesson) -> str:
     old, new, replay = model_on_show(before).P, model_on_show(after).P, replay_of(after)
-    moved = [user for user, a, b in zip(after.ratings.users, old, new, strict=True) if np.abs(a - b).max() > 1e-12]
-    difference = np.abs(solved_in_reverse(after.mf, after.ratings, replay.training.start) - new).max()
-    return (
-        f"Only {listing(moved)} moved, from {_point(old[0])} to {_point(new[0])}. A user's solve reads Q and that "
-        "user's own ratings, and nothing else. Solving the users from last to first changes P by "
-        f"{fixed(difference, 6)}. So they can be solved in any order, or all at once on many processors."
+    moved = [after.ratings.users[row] for row in changed_rows(old, new)]
+    difference = largest_difference(solved_in_reverse(after.mf, after.ratings, replay.training.start), new)
+    return say(
+        "Only {users} moved, from {before} to {after}. A user's solve reads Q and that user's own ratings, "
+        "and nothing else. Solving the users from last to first changes P by {difference}. So they can be "
+        "solved in any order, or all at once on many processors.",
+        users=listing(moved),
+        before=_point(old[0]),
+        after=_point(new[0]),
+        difference=fixed(difference, 6),
     )
 
 
 def _too_fast(before: Lesson, after: Lesson) -> str:
     calm, wild = replay_of(before), replay_of(after)
-    updates = wild.end.step * wild.updates_per_step + wild.end.update
-    curve = [wild.training.loss(wild.factors_at(wild.move(Moment(0), n))).objective for n in range(updates + 1)]
-    lowest = int(np.argmin(curve))
-    return (
-        f"With η = {before.sgd.learning_rate:g}, J fell from {fixed(calm.losses[0].objective)} to "
-        f"{fixed(calm.losses[-1].objective)}. With η = {after.sgd.learning_rate:g}, it gets down to "
-        f"{fixed(curve[lowest])} after {lowest} ratings. But the steps grow with the factors, until they overshoot: "
-        f"after {updates} ratings J is {fixed(curve[-1])}, and training diverges in epoch {wild.end.step + 1}."
+    curve = objective_by_update(wild)
+    lowest = int(curve.argmin())
+    return say(
+        "With η = {small_rate:g}, J fell from {start} to {end}. With η = {large_rate:g}, it gets down to "
+        "{lowest} after {ratings_to_lowest} ratings. But the steps grow with the factors, until they "
+        "overshoot: after {ratings_to_last} ratings J is {last}, and training diverges in epoch {epoch}.",
+        small_rate=before.sgd.learning_rate,
+        start=fixed(calm.losses[0].objective),
+        end=fixed(calm.losses[-1].objective),
+        large_rate=after.sgd.learning_rate,
+        lowest=fixed(curve[lowest]),
+        ratings_to_lowest=lowest,
+        ratings_to_last=len(curve) - 1,
+        last=fixed(curve[-1]),
+        epoch=wild.end.step + 1,
     )
 
 
 def _error_change(before: Lesson, after: Lesson) -> str:
     old, new = (errors_of(lesson, model_on_show(lesson)) for lesson in (before, after))
-    return (
-        f"The training RMSE fell from {fixed(old['training'])} to {fixed(new['training'])}, but on the held-out "
-        f"ratings it rose from {fixed(old['held out'])} to {fixed(new['held out'])}."
+    return say(
+        "The training RMSE fell from {training_before} to {training_after}, but on the held-out ratings it "
+        "rose from {held_out_before} to {held_out_after}.",
+        training_before=fixed(old["training"]),
+        training_after=fixed(new["training"]),
+        held_out_before=fixed(old["held out"]),
+        held_out_after=fixed(new["held out"]),
     )
 
 
 def _rotated(before: Lesson, after: Lesson) -> str:
     old, new = model_on_show(before), model_on_show(after)
-    difference = np.abs(old.estimate_all().values - new.estimate_all().values).max()
-    return (
-        f"Alien moved from {_point(old.Q[0])} to {_point(new.Q[0])}, yet the largest change in any prediction is "
-        f"{fixed(difference, 6)}. Turning every vector alike keeps every dot product. So no axis means anything by "
-        "itself."
+    difference = largest_difference(old.estimate_all().values, new.estimate_all().values)
+    return say(
+        "Alien moved from {before} to {after}, yet the largest change in any prediction is {difference}. "
+        "Turning every vector alike keeps every dot product. So no axis means anything by itself.",
+        before=_point(old.Q[0]),
+        after=_point(new.Q[0]),
+        difference=fixed(difference, 6),
     )
 
 
 GUIDES = {
     "one_space": Guide(
-        "Users and items share one space",
+        say("Users and items share one space"),
         "factors",
         _film_club(moment=Moment(0), cell=(0, 1), sgd=MF("sgd", steps=50, biases="learned")),
-        "Everyone starts near the origin. Ana loves Dune and dislikes Titanic. Which film will end up in her "
-        "direction?",
-        ("Dune", "Titanic", "Neither: users and films cannot be compared"),
+        say(
+            "Everyone starts near the origin. Ana loves Dune and dislikes Titanic. Which film will end up in "
+            "her direction?"
+        ),
+        ("Dune", "Titanic", say("Neither: users and films cannot be compared")),
         0,
-        "Press “End”.",
+        say("Press “{button}”.", button=say("End")),
         ("moment", None),
         _one_space,
     ),
     "independent": Guide(
-        "ALS solves each row on its own",
+        say("ALS solves each row on its own"),
         "factors",
         _film_club(moment=Moment(0, 6), stride="half", cell=(0, 0)),
-        "ALS has just solved every user once, Ana first. If Ana had rated Alien 1, whose row of P would differ now?",
-        ("Only Ana's", "Everyone who rated Alien", "Everyone after Ana"),
+        say(
+            "ALS has just solved every user once, Ana first. If Ana had rated Alien 1, whose row of P would differ now?"
+        ),
+        (say("Only Ana's"), say("Everyone who rated Alien"), say("Everyone after Ana")),
         0,
-        "Click Ana's cell for Alien, type 1 and press Enter. Watch P.",
+        say("Click Ana's cell for Alien, type 1 and press Enter. Watch P."),
         ((0, 0), 1),
         _independent,
     ),
     "too_fast": Guide(
-        "Too large a learning rate",
+        say("Too large a learning rate"),
         "factors",
         _film_club(solver="sgd"),
-        "SGD needs dozens of epochs here. What happens with a learning rate ten times as large?",
-        ("It gets there ten times as fast", "It blows up"),
+        say("SGD needs dozens of epochs here. What happens with a learning rate ten times as large?"),
+        (say("It gets there ten times as fast"), say("It blows up")),
         1,
-        "Set the learning rate η to 0.5.",
+        say("Set the learning rate η to 0.5."),
         ("sgd.learning_rate", 0.5),
         _too_fast,
     ),
     "no_penalty": Guide(
-        "λ = 0 with many factors",
+        say("λ = 0 with many factors"),
         "factors",
         _with_held_out(factors=6),
-        "With K = 6 there are more numbers to fit than there are ratings. What happens to the training error without "
-        "a penalty?",
-        ("It falls to 0", "It hardly changes", "ALS fails"),
+        say(
+            "With K = 6 there are more numbers to fit than there are ratings. What happens to the training "
+            "error without a penalty?"
+        ),
+        (say("It falls to 0"), say("It hardly changes"), say("ALS fails")),
         0,
-        "Set λ to 0.",
+        say("Set λ to 0."),
         ("sgd.reg", 0),
-        lambda before, after: (
-            f"{_error_change(before, after)} Countless sets of factors now fit the known ratings exactly, and nothing "
-            "chooses a sensible one. That choosing is λ's job."
+        lambda before, after: joined(
+            [
+                _error_change(before, after),
+                say(
+                    "Countless sets of factors now fit the known ratings exactly, and nothing chooses a sensible one. "
+                    "That choosing is λ's job."
+                ),
+            ]
         ),
     ),
     "overfit": Guide(
-        "Lower training error is not better",
+        say("Lower training error is not better"),
         "factors",
         _with_held_out(factors=2, reg=0.3),
-        "These ratings come from two taste groups, plus noise. Will K = 4 predict the held-out ratings better than K "
-        "= 2?",
-        ("Yes", "No"),
+        say(
+            "These ratings come from two taste groups, plus noise. Will K = 4 predict the held-out ratings "
+            "better than K = 2?"
+        ),
+        (say("Yes"), say("No")),
         1,
-        "Set K to 4.",
+        say("Set K to 4."),
         ("sgd.factors", 4),
-        lambda before, after: f"{_error_change(before, after)} The extra factors learned the noise.",
+        lambda before, after: joined([_error_change(before, after), say("The extra factors learned the noise.")]),
     ),
     "rotate": Guide(
-        "Factors are not genres",
+        say("Factors are not genres"),
         "factors",
         _film_club(sgd=MF("sgd", steps=50, biases="learned"), tab="switches"),
-        "One axis seems to run from romance to science fiction. What happens to the predictions if the map is turned?",
-        ("They change", "They stay the same"),
+        say(
+            "One axis seems to run from romance to science fiction. What happens to the predictions if the map "
+            "is turned?"
+        ),
+        (say("They change"), say("They stay the same")),
         1,
-        "Under “Switches” below, set “Rotate the map” to 45 degrees.",
+        say("Under “{tab}” below, set “Rotate the map” to 45 degrees.", tab=say("Switches")),
         ("rotation", 45),
         _rotated,
     ),
     "zeros": Guide(
-        "Blanks as zeros drag predictions down",
+        say("Blanks as zeros drag predictions down"),
         "factors",
         lambda: replace(load_example(default_lesson(), "cs246"), tab="switches"),
-        "The classic SVD needs a full matrix, so people fill the blanks with 0. What does that do to their "
-        "predictions?",
-        ("Nothing much", "They fall", "They rise"),
+        say(
+            "The classic SVD needs a full matrix, so people fill the blanks with 0. What does that do to their "
+            "predictions?"
+        ),
+        (say("Nothing much"), say("They fall"), say("They rise")),
         1,
-        "Under “Switches” below, switch on “Treat blanks as zeros”.",
+        say("Under “{tab}” below, switch on “{control}”.", tab=say("Switches"), control=say("Treat blanks as zeros")),
         ("blanks_as_zeros", True),
-        lambda before, after: (
-            f"Before clipping, the predictions for the blanks averaged {fixed(_mean_of_blanks(before))}, and now "
-            f"average {fixed(_mean_of_blanks(after))}. The model works hard to reproduce zeros that nobody gave. Fit "
-            "the known ratings only."
+        lambda before, after: say(
+            "Before clipping, the predictions for the blanks averaged {before}, and now average {after}. The "
+            "model works hard to reproduce zeros that nobody gave. Fit the known ratings only.",
+            before=_mean_of_blanks(before),
+            after=_mean_of_blanks(after),
         ),
     ),
 }

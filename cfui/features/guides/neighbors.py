@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from cfcore import KNN, Ratings, Similarity
+from cfcore.messages import joined, say
 from cfcore.methods.knn.explanation import NeighborExplanation
 from cfui.features.guides.guide import Guide
 from cfui.lesson.lesson import Cell, Lesson, with_values
@@ -39,101 +40,134 @@ def _predicted(lesson: Lesson) -> str:
 
 
 def _moved(before: Lesson, after: Lesson) -> str:
-    return f"The prediction went from {_predicted(before)} to {_predicted(after)}."
+    return say("The prediction went from {before} to {after}.", before=_predicted(before), after=_predicted(after))
+
+
+def _type_in(user: str, item: str, rating: int) -> str:
+    return say("Click {user}'s cell for {item}, type {rating} and press Enter.", user=user, item=item, rating=rating)
 
 
 GUIDES = {
     "blank": Guide(
-        "A blank is not a zero",
+        say("A blank is not a zero"),
         "neighbors",
         _small([[5, 4, 1, _], [5, _, 1, 4], [2, 1, 5, 2]], (0, 3), lowest=0, k=1),
-        "Ben has not seen Dune. Suppose that we wrote 0 there. What happens to his similarity to Ana?",
-        ("Nothing", "It falls", "It rises"),
+        say("Ben has not seen Dune. Suppose that we wrote 0 there. What happens to his similarity to Ana?"),
+        (say("Nothing"), say("It falls"), say("It rises")),
         1,
-        "Click Ben's cell for Dune, type 0 and press Enter.",
+        _type_in("Ben", "Dune", 0),
         ((1, 1), 0),
-        lambda before, after: (
-            f"It fell from {_sim(before, 'Ben')} to {_sim(after, 'Ben')}. A blank says nothing, but 0 says that Ben "
-            f"hated a film that Ana liked. It also drags down his mean, and μ. {_moved(before, after)}"
+        lambda before, after: joined(
+            [
+                say(
+                    "It fell from {before} to {after}. A blank says nothing, but 0 says that Ben hated a film that Ana "
+                    "liked. It also drags down his mean, and μ.",
+                    before=_sim(before, "Ben"),
+                    after=_sim(after, "Ben"),
+                ),
+                _moved(before, after),
+            ]
         ),
     ),
     "two_items": Guide(
-        "A similarity of 1 on two items is weak",
+        say("A similarity of 1 on two items is weak"),
         "neighbors",
         _small([[5, 4, 2, 1, 3, _], [5, _, _, 1, _, 3], [5, 4, 3, 1, 3, 5]], (0, 5), k=1),
-        "Ben matches Ana perfectly on two films. Chloe nearly matches her on five. Who is nearest once evidence "
-        "counts?",
+        say(
+            "Ben matches Ana perfectly on two films. Chloe nearly matches her on five. Who is nearest once "
+            "evidence counts?"
+        ),
         ("Ben", "Chloe"),
         1,
-        "Switch on “Discount similarity”.",
+        say("Switch on “{control}”.", control=say("Discount similarity")),
         ("knn.similarity.significance", 5),
-        lambda before, after: (
-            f"Two people can agree on two films by luck. With β = 5, Ben's {_sim(before, 'Ben')} is multiplied by 2/5 "
-            f"and becomes {_sim(after, 'Ben')}, while Chloe keeps her {_sim(after, 'Chloe')}. {_moved(before, after)}"
+        lambda before, after: joined(
+            [
+                say(
+                    "Two people can agree on two films by luck. With β = 5, Ben's {ben_before} is multiplied by 2/5 "
+                    "and becomes {ben_after}, while Chloe keeps her {chloe}.",
+                    ben_before=_sim(before, "Ben"),
+                    ben_after=_sim(after, "Ben"),
+                    chloe=_sim(after, "Chloe"),
+                ),
+                _moved(before, after),
+            ]
         ),
     ),
     "raw_cosine": Guide(
-        "A high raw cosine is not agreement",
+        say("A high raw cosine is not agreement"),
         "neighbors",
         _small([[5, 3, 5, 3, _], [3, 5, 3, 5, 4], [5, 2, 4, 2, 5]], (0, 4), k=2, similarity=COSINE),
-        "The cosine of Ana and Ben is high. What will Pearson say about them?",
-        ("They agree", "They are unrelated", "They disagree"),
+        say("The cosine of Ana and Ben is high. What will Pearson say about them?"),
+        (say("They agree"), say("They are unrelated"), say("They disagree")),
         2,
-        "Choose Pearson.",
+        say("Choose {option}.", option=say("Pearson")),
         ("knn.similarity.measure", "pearson"),
-        lambda before, after: (
-            f"Cosine is {_sim(before, 'Ben')}, but Pearson is {_sim(after, 'Ben')}: each prefers the films that the "
-            "other likes less. Ratings are all positive, so any two full rows point roughly the same way until they "
-            "are centered."
+        lambda before, after: say(
+            "Cosine is {cosine}, but Pearson is {pearson}: each prefers the films that the other likes less. "
+            "Ratings are all positive, so any two full rows point roughly the same way until they are centered.",
+            cosine=_sim(before, "Ben"),
+            pearson=_sim(after, "Ben"),
         ),
     ),
     "undefined": Guide(
-        "Undefined is not 0",
+        say("Undefined is not 0"),
         "neighbors",
         _small([[4, 4, 4, _], [1, 3, 5, 2]], (0, 3), formula="mean"),
-        "Ana gives every film a 4, and has no similarity to Ben. If she gives Titanic a 5, what will it be?",
-        ("Still near 0", "Far from 0"),
+        say("Ana gives every film a 4, and has no similarity to Ben. If she gives Titanic a 5, what will it be?"),
+        (say("Still near 0"), say("Far from 0")),
         1,
-        "Click Ana's cell for Titanic, type 5 and press Enter.",
+        _type_in("Ana", "Titanic", 5),
         ((0, 2), 5),
-        lambda before, after: (
-            f"It went from {_sim(before, 'Ben')} straight to {_sim(after, 'Ben')}. A similarity of 0 is a finding: "
-            f"these two are unrelated. Undefined means that we cannot tell, so {_predicted(before)} was only a "
-            f"fallback, Ana's own mean. Now Ben is consulted, and the prediction is {_predicted(after)}."
+        lambda before, after: say(
+            "It went from {before} straight to {after}. A similarity of 0 is a finding: these two are "
+            "unrelated. Undefined means that we cannot tell, so {fallback} was only a fallback, Ana's own mean. "
+            "Now Ben is consulted, and the prediction is {prediction}.",
+            before=_sim(before, "Ben"),
+            after=_sim(after, "Ben"),
+            fallback=_predicted(before),
+            prediction=_predicted(after),
         ),
     ),
     "harsh": Guide(
-        "A harsh and a generous rater can agree",
+        say("A harsh and a generous rater can agree"),
         "neighbors",
         _small([[5, 4, 3, _], [3, 2, 1, 2], [4, 4, 5, 1]], (0, 3), k=1, similarity=COSINE),
-        "Ben rates every film 2 points below Ana. Chloe's numbers are closer to Ana's. Whom will Pearson find nearest?",
+        say(
+            "Ben rates every film 2 points below Ana. Chloe's numbers are closer to Ana's. Whom will Pearson "
+            "find nearest?"
+        ),
         ("Ben", "Chloe"),
         0,
-        "Choose Pearson.",
+        say("Choose {option}.", option=say("Pearson")),
         ("knn.similarity.measure", "pearson"),
-        lambda before, after: (
-            f"Cosine preferred Chloe, {_sim(before, 'Chloe')} to {_sim(before, 'Ben')}. Pearson subtracts each one's "
-            f"mean, and then Ben's ups and downs are exactly Ana's: {_sim(after, 'Ben')}, against "
-            f"{_sim(after, 'Chloe')} for Chloe."
+        lambda before, after: say(
+            "Cosine preferred Chloe, {chloe_cosine} to {ben_cosine}. Pearson subtracts each one's mean, and "
+            "then Ben's ups and downs are exactly Ana's: {ben_pearson}, against {chloe_pearson} for Chloe.",
+            chloe_cosine=_sim(before, "Chloe"),
+            ben_cosine=_sim(before, "Ben"),
+            ben_pearson=_sim(after, "Ben"),
+            chloe_pearson=_sim(after, "Chloe"),
         ),
     ),
     "off_scale": Guide(
-        "Predictions can leave the scale",
+        say("Predictions can leave the scale"),
         "neighbors",
         _small([[5, 4, 5, _], [2, 1, 2, 2]], (0, 3), formula="mean"),
-        "Ana is generous and Ben is harsh. If Ben gives Up a 5, what does the formula predict for Ana?",
-        ("Less than 5", "Exactly 5", "More than 5"),
+        say("Ana is generous and Ben is harsh. If Ben gives Up a 5, what does the formula predict for Ana?"),
+        (say("Less than 5"), say("Exactly 5"), say("More than 5")),
         2,
-        "Click Ben's cell for Up, type 5 and press Enter.",
+        _type_in("Ben", "Up", 5),
         ((1, 3), 5),
-        lambda before, after: (
-            f"Ben's 5 is {fixed(_why(after).terms['what'])} above his mean. Added to Ana's mean, that gives "
-            f"{fixed(_why(after).prediction)}. The formula knows nothing of the scale, so the app shows 5, and "
-            "ranks by the unclipped value."
+        lambda before, after: say(
+            "Ben's 5 is {deviation} above his mean. Added to Ana's mean, that gives {prediction}. The formula "
+            "knows nothing of the scale, so the app shows 5, and ranks by the unclipped value.",
+            deviation=fixed(_why(after).terms["what"]),
+            prediction=fixed(_why(after).prediction),
         ),
     ),
     "popular": Guide(
-        "Popular items say little",
+        say("Popular items say little"),
         "neighbors",
         _small(
             [[5, 5, 4, _, _], [5, 5, _, _, 1], [2, 3, 4, _, 5], [5, 4, _, 4, _], [4, 5, _, 5, _]],
@@ -142,33 +176,50 @@ GUIDES = {
             k=1,
             similarity=COSINE,
         ),
-        "Ben shares Ana's love of two hits. Chloe shares one rare film. Who is nearest once popular films weigh less?",
+        say(
+            "Ben shares Ana's love of two hits. Chloe shares one rare film. Who is nearest once popular films "
+            "weigh less?"
+        ),
         ("Ben", "Chloe"),
         1,
-        "Switch on “Discount importance”.",
+        say("Switch on “{control}”.", control=say("Discount importance")),
         ("knn.similarity.importance", "ratings"),
-        lambda before, after: (
-            "All five rated Titanic and Avatar, so these weigh ln(5/5) = 0. Ben's cosine fell from "
-            f"{_sim(before, 'Ben')} to {_sim(after, 'Ben')}. Chloe's rests on Stalker, and is {_sim(after, 'Chloe')}. "
-            f"{_moved(before, after)}"
+        lambda before, after: joined(
+            [
+                say(
+                    "All five rated Titanic and Avatar, so these weigh ln(5/5) = 0. Ben's cosine fell from "
+                    "{ben_before} to {ben_after}. Chloe's rests on Stalker, and is {chloe}.",
+                    ben_before=_sim(before, "Ben"),
+                    ben_after=_sim(after, "Ben"),
+                    chloe=_sim(after, "Chloe"),
+                ),
+                _moved(before, after),
+            ]
         ),
     ),
     "sparse": Guide(
-        "Cosine works on very sparse data",
+        say("Cosine works on very sparse data"),
         "neighbors",
         _small([[5, _, _, _], [5, 4, _, _], [_, _, 3, 5], [4, _, 4, _]], (0, 1)),
-        "Ana has rated one film, and Pearson finds her no neighbor at all. Will cosine find one?",
-        ("Yes", "No"),
+        say("Ana has rated one film, and Pearson finds her no neighbor at all. Will cosine find one?"),
+        (say("Yes"), say("No")),
         0,
-        "Choose Cosine.",
+        say("Choose {option}.", option=say("Cosine")),
         ("knn.similarity.measure", "cosine"),
-        lambda before, after: (
-            f"One rating, less its own mean, is 0, so Pearson was {_sim(before, 'Ben')}. Cosine subtracts nothing, "
-            f"and can use the bare fact that both liked Alien: Ben's is {_sim(after, 'Ben')}. {_moved(before, after)}"
+        lambda before, after: joined(
+            [
+                say(
+                    "One rating, less its own mean, is 0, so Pearson was {pearson}. Cosine subtracts nothing, and can "
+                    "use the bare fact that both liked Alien: Ben's is {cosine}.",
+                    pearson=_sim(before, "Ben"),
+                    cosine=_sim(after, "Ben"),
+                ),
+                _moved(before, after),
+            ]
         ),
     ),
     "genre": Guide(
-        "Item-based does not mean genre",
+        say("Item-based does not mean genre"),
         "neighbors",
         _small(
             [[_, 2, 5, 3], [5, 1, 5, 3], [1, 5, 2, 4], [4, 2, 4, 2], [2, 4, 1, 2]],
@@ -176,15 +227,18 @@ GUIDES = {
             ("Alien", "Dune", "Amélie", "Up"),
             k=1,
         ),
-        "Alien and Dune are science fiction, Amélie is a romance and Up a cartoon. Which will be nearest to Alien?",
+        say(
+            "Alien and Dune are science fiction, Amélie is a romance and Up a cartoon. Which will be nearest to Alien?"
+        ),
         ("Dune", "Amélie", "Up"),
         1,
-        "Under “Based on”, choose Items.",
+        say("Under “{control}”, choose {option}.", control=say("Based on"), option=say("Items")),
         ("knn.by", "item"),
-        lambda before, after: (
-            f"Alien's similarity to Amélie is {_sim(after, 'Amélie', 'Alien')}, and to Dune "
-            f"{_sim(after, 'Dune', 'Alien')}. The method never sees a genre. Two items are similar when the same "
-            "people like them."
+        lambda before, after: say(
+            "Alien's similarity to Amélie is {amelie}, and to Dune {dune}. The method never sees a genre. Two "
+            "items are similar when the same people like them.",
+            amelie=_sim(after, "Amélie", "Alien"),
+            dune=_sim(after, "Dune", "Alien"),
         ),
     ),
 }

@@ -3,6 +3,7 @@
 import io
 import re
 import threading
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -10,18 +11,22 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from cfcore import Ratings
+from cfcore.messages import joined, say
 from cfcore.names import shortened
-from cfcore.reading import ENCODINGS, MAX_RATINGS, Preview, preview
+from cfcore.reading import ENCODINGS, MAX_BYTES, MAX_RATINGS, Preview, preview
 from cfcore.slicing import busy_slice
 from cfui import markup
 from cfui.kit import controls, page_state
 from cfui.kit.session import Session
 from cfui.lesson.edits import MAX_NAME, with_matrix
 from cfui.lesson.lesson import MAX_SIDE, Lesson
+from cfui.locale import translated
 from cfui.numbers import exact, parse_number
 from cfui.runtime.memory import give_back_memory
 
-LAYOUTS = {"users": "A row for each user", "items": "A row for each item", "long": "One rating a line"}
+LAYOUTS = {"users": say("A row for each user"), "items": say("A row for each item"), "long": say("One rating a line")}
+ROLES = {"user": say("User column"), "item": say("Item column"), "rating": say("Rating column")}
+PASTED = "the pasted table"  # what a lesson stores in place of a file's name
 MAX_COLUMN_CHOICES = 300
 _reading = threading.Lock()  # a large file takes some 200 MB while it is read, so read one at a time
 
@@ -56,7 +61,7 @@ class Draft:
         """A run that was overtaken may still be reading an earlier file, so each result says what it is of."""
         asked = content, options = self.file.content if self.file else self.pasted.encode(), self.options
         if (seen := self.seen) is None or seen[0] != asked:
-            with st.spinner("Reading…"), _reading:
+            with st.spinner(translated(say("Reading…"))), _reading:
                 if (seen := self.seen) is None or seen[0] != asked:
                     seen = self.seen = asked, _with_short_names(preview(io.BytesIO(content), **options))
                     give_back_memory()
@@ -68,7 +73,9 @@ def _with_short_names(seen: Preview) -> Preview:
     ratings = seen.ratings
     if ratings is None or not (count := sum(len(name) > MAX_NAME for name in (*ratings.users, *ratings.items))):
         return seen
-    note = f"Shortened {count:,} name(s) that had more than the limit of {MAX_NAME} characters."
+    note = say(
+        "Shortened {count:,} name(s) that had more than the limit of {limit} characters.", count=count, limit=MAX_NAME
+    )
     users, items = shortened(ratings.users, MAX_NAME), shortened(ratings.items, MAX_NAME)
     return replace(seen, ratings=replace(ratings, users=users, items=items, notes=(note, *ratings.notes)))
 
@@ -77,28 +84,34 @@ def importer(session: Session) -> None:
     draft = page_state.state_of("draft", Draft)
     if arrived := st.session_state.get(f"upload_{draft.round}"):  # an uploader forgets its file when it leaves the page
         draft.take(Upload(arrived.name, arrived.getvalue()))
-    limits = f"CSV, TSV, text, xlsx, xls or ods, up to 50 MB and {MAX_RATINGS:,} ratings"
-    st.file_uploader(f"A file of ratings ({limits})", key=f"upload_{draft.round}")
+    label = say(
+        "A file of ratings (CSV, TSV, text, xlsx, xls or ods, up to {megabytes} MB and {ratings:,} ratings)",
+        megabytes=MAX_BYTES >> 20,
+        ratings=MAX_RATINGS,
+    )
+    st.file_uploader(translated(label), key=f"upload_{draft.round}")
     if file := draft.file:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html(markup.tag("strong", file.name, style="overflow-wrap: anywhere"))
-            controls.action(session, "Discard this file", partial(draft.take, None), key="discard_file")
+            controls.action(session, say("Discard this file"), partial(draft.take, None), key="discard_file")
     else:
         shown = controls.bound(session, "import_pasted", draft.pasted, page_state.calling(draft.paste))
-        st.text_area("Or paste a table", **shown, height=90, max_chars=2_000_000)
+        st.text_area(translated(say("Or paste a table")), **shown, height=90, max_chars=2_000_000)
         if not draft.pasted.strip():
-            st.button("Preview the pasted table")  # the click itself sends the text
+            st.button(translated(say("Preview the pasted table")))  # the click itself sends the text
             return
     seen = draft.read()
-    _outcome(session, draft, seen, file.name if file else "the pasted table")
-    with st.expander("Correct what was understood", expanded=seen.ratings is None and not seen.choices):
+    _outcome(session, draft, seen, file.name if file else PASTED)
+    with st.expander(
+        translated(say("Correct what was understood")), expanded=seen.ratings is None and not seen.choices
+    ):
         _corrections(session, draft, seen, is_file=bool(file))
 
 
 def _outcome(session: Session, draft: Draft, seen: Preview, name: str) -> None:
     if (ratings := seen.ratings) is None:
         head = markup.table([""] * max(map(len, seen.head)), seen.head) if seen.head else ""
-        st.html(markup.join(markup.notice(seen.error, " Nothing was changed.", kind="problem"), head))
+        st.html(markup.join(markup.notice(seen.error, " ", say("Nothing was changed."), kind="problem"), head))
         with controls.row():
             for number, (label, options) in enumerate(seen.choices):
                 controls.action(
@@ -106,9 +119,13 @@ def _outcome(session: Session, draft: Draft, seen: Preview, name: str) -> None:
                 )
         return
     (users, items), (low, high) = ratings.shape, ratings.scale
-    summary = (
-        f"Understood: {len(ratings):,} ratings by {users:,} users of {items:,} items, on a scale of {exact(low)} to "
-        f"{exact(high)}."
+    summary = say(
+        "Understood: {ratings:,} ratings by {users:,} users of {items:,} items, on a scale of {low} to {high}.",
+        ratings=len(ratings),
+        users=users,
+        items=items,
+        low=exact(low),
+        high=exact(high),
     )
     st.html(
         markup.join(markup.notice(summary, kind="good"), _corner(ratings), *map(markup.caption, ratings.notes[:12]))
@@ -120,14 +137,13 @@ def _outcome(session: Session, draft: Draft, seen: Preview, name: str) -> None:
         shown = busy_slice(ratings, 20, 12) if large else ratings
         whole: dict[str, Any] = {"upload": name, "dataset": ratings} if large else {}
         session.change(lambda lesson: replace(with_matrix(lesson, shown), **whole))
-        session.news = (
-            f"Imported {name}. Predictions and Recommend list each user's top items. Undo brings back the matrix "
-            "before.",
-        )
+        done = say("Imported the pasted table.") if name == PASTED else say("Imported {file}.", file=name)
+        advice = say("Predictions and Recommend list each user's top items. Undo brings back the matrix before.")
+        session.news = (joined([done, advice]),)
         draft.paste("")
         draft.take(None)
 
-    controls.action(session, "Use these ratings", accept, type="primary", key="accept_import")
+    controls.action(session, say("Use these ratings"), accept, type="primary", key="accept_import")
 
 
 def _corner(ratings: Ratings, rows: int = 5, columns: int = 5) -> markup.Html:
@@ -138,7 +154,7 @@ def _corner(ratings: Ratings, rows: int = 5, columns: int = 5) -> markup.Html:
     body = [
         [user, *(text(row, column) for column in range(len(items)))] for row, user in enumerate(ratings.users[:rows])
     ]
-    return markup.table(["User", *items], body)
+    return markup.table([say("User"), *items], body)
 
 
 def _corrections(session: Session, draft: Draft, seen: Preview, is_file: bool) -> None:
@@ -150,17 +166,18 @@ def _corrections(session: Session, draft: Draft, seen: Preview, is_file: bool) -
         return write
 
     def select(
-        label: str, option: str, choices: dict[Any, str], value: object, read: Any = lambda value: value
+        name: str, label: str, choices: Mapping[Any, str], value: object, write: controls.Write | None = None
     ) -> None:
-        key = f"import_{label}_{abs(hash(tuple(choices)))}"
-        controls.choose(session, st.selectbox, label, key, choices, value, writer(option, read), width=200)
+        key = f"import_{name}_{abs(hash(tuple(choices)))}"
+        controls.choose(session, st.selectbox, label, key, choices, value, write or writer(name), width=200)
 
     with controls.row():
-        select("Layout", "layout", LAYOUTS, draft.options.get("layout", seen.layout))
+        select("layout", say("Layout"), LAYOUTS, draft.options.get("layout", seen.layout))
         if len(seen.sheets) > 1:
-            select("Sheet", "sheet", {sheet: sheet for sheet in seen.sheets}, seen.sheet)
+            select("sheet", say("Sheet"), {sheet: sheet for sheet in seen.sheets}, seen.sheet)
         if is_file and not seen.sheets:
-            select("Encoding", "encoding", {name: name for name in (*ENCODINGS, seen.encoding) if name}, seen.encoding)
+            encodings = {name: name for name in (*ENCODINGS, seen.encoding) if name}
+            select("encoding", say("Encoding"), encodings, seen.encoding)
         missing, scale = draft.options.get("missing", ""), draft.options.get("scale", ())
         shown = controls.bound(
             session,
@@ -168,14 +185,17 @@ def _corrections(session: Session, draft: Draft, seen: Preview, is_file: bool) -
             missing if isinstance(missing, str) else exact(missing),
             writer("missing", _marker),
         )
-        st.text_input("Missing marker", **shown, placeholder="blank, −1, NA…", width=150)
-        shown = controls.bound(session, "import_scale", " to ".join(map(exact, scale)), writer("scale", _scale))
-        st.text_input("Scale", **shown, placeholder="such as 1 to 5", width=150)
+        st.text_input(
+            translated(say("Missing marker")), **shown, placeholder=translated(say("blank, −1, NA…")), width=150
+        )
+        ends = translated(say("{low} to {high}", low=exact(scale[0]), high=exact(scale[1]))) if scale else ""
+        shown = controls.bound(session, "import_scale", ends, writer("scale", _scale))
+        st.text_input(translated(say("Scale")), **shown, placeholder=translated(say("such as 1 to 5")), width=150)
         if seen.layout == "long" and len(seen.labels) >= 3:
             used = list(seen.columns if len(seen.columns) == 3 else draft.options.get("columns", seen.labels[:3]))
-            for n, role in enumerate(("User", "Item", "Rating")):
-                labels = {label: label for label in seen.labels}
-                select(f"{role} column", "columns", labels, used[n], partial(_with_column, used, n))
+            labels = {label: label for label in seen.labels}
+            for n, (role, title) in enumerate(ROLES.items()):
+                select(role, title, labels, used[n], writer("columns", partial(_with_column, used, n)))
     if seen.layout != "long" and 0 < len(seen.labels) <= MAX_COLUMN_CHOICES:
         used = [label for label in draft.options.get("columns", seen.columns) if label in seen.labels]
         shown = controls.bound(
@@ -185,7 +205,7 @@ def _corrections(session: Session, draft: Draft, seen: Preview, is_file: bool) -
             writer("columns", lambda kept: kept or None),
             "default",
         )
-        st.multiselect("Columns that hold ratings", seen.labels, **shown)
+        st.multiselect(translated(say("Columns that hold ratings")), seen.labels, **shown)
 
 
 def _with_column(used: list[str], role: int, label: str) -> list[str]:
@@ -201,9 +221,10 @@ def _marker(text: str) -> float | str | None:
 
 
 def _scale(text: str) -> tuple[float, ...] | None:
-    ends = re.fullmatch(r"\s*(\S+?)\s*(?:to|\.\.|–|-|\s)\s*(\S+)\s*", text)
+    """Between the ends stands a dash, a space, or the word for "to" in any language."""
+    ends = re.fullmatch(r"\s*(\S+?)\s*(?:to|[^\W\d]+\s|\.\.|[-–~\s])\s*(\S+)\s*", text)
     if text.strip() and not ends:
-        raise ValueError("Give the scale as two numbers, such as 1 to 5.")
+        raise ValueError(say("Give the scale as two numbers, such as 1 to 5."))
     return tuple(map(parse_number, ends.groups())) if ends else None
 
 
@@ -214,31 +235,39 @@ def large_import(session: Session) -> None:
         return
     with controls.row("large_import", border=True):
         if dataset is None:
-            st.html(
-                markup.tag(
-                    "p",
-                    f"Uploads are not stored. To use all of {name} again, import the file again. The matrix here is "
-                    "kept.",
-                )
-            )
-            controls.button(session, "Dismiss", partial(replace, upload=None), key="dismiss_upload")
+            st.html(markup.tag("p", _not_stored(name)))
+            controls.button(session, say("Dismiss"), partial(replace, upload=None), key="dismiss_upload")
             return
-        text = (
-            f"{name} has {len(dataset.users):,} users and {len(dataset.items):,} items. The lesson pages take a slice "
-            "of up to "
-        )
-        st.html(
-            markup.tag(
-                "p",
-                f"{text}{MAX_SIDE} × {MAX_SIDE}, with the most rated items. Compare and Recommend can use all of it.",
-            )
-        )
-        for label, value in ("Users", 20), ("Items", 12):
-            st.number_input(f"{label} in the slice", 1, MAX_SIDE, value, key=f"slice_{label}", width=130)
+        st.html(markup.tag("p", _too_large(name, dataset)))
+        for side, label, value in ("users", say("Users in the slice"), 20), ("items", say("Items in the slice"), 12):
+            st.number_input(translated(label), 1, MAX_SIDE, value, key=f"slice_{side}", width=130)
 
         def take(lesson: Lesson) -> Lesson:
-            return with_matrix(
-                lesson, busy_slice(dataset, st.session_state["slice_Users"], st.session_state["slice_Items"])
-            )
+            users, items = st.session_state["slice_users"], st.session_state["slice_items"]
+            return with_matrix(lesson, busy_slice(dataset, users, items))
 
-        controls.button(session, "Take this slice", take, key="take_slice")
+        controls.button(session, say("Take this slice"), take, key="take_slice")
+
+
+def _not_stored(name: str) -> str:
+    again = (
+        say("To use all of the pasted table again, paste it again.")
+        if name == PASTED
+        else say("To use all of {file} again, import the file again.", file=name)
+    )
+    return joined([say("Uploads are not stored."), again, say("The matrix here is kept.")])
+
+
+def _too_large(name: str, dataset: Ratings) -> str:
+    users, items = dataset.shape
+    size = (
+        say("The pasted table has {users:,} users and {items:,} items.", users=users, items=items)
+        if name == PASTED
+        else say("{file} has {users:,} users and {items:,} items.", file=name, users=users, items=items)
+    )
+    offer = say(
+        "The lesson pages take a slice of up to {most} × {most}, with the most rated items. "
+        "Compare and Recommend can use all of it.",
+        most=MAX_SIDE,
+    )
+    return joined([size, offer])
