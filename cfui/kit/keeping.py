@@ -57,6 +57,7 @@ class Keeper:
 
     state: Keepable
     shared: bool = True  # among this browser's tabs. If not, each tab has its own, and a new tab starts from the latest
+    private: bool = False  # to this tab, and gone when it closes: for other people's names, on a shared computer
     settle: Settle = this_tab
     untouched: str = ""  # the state's text before the visitor did anything. By default, as it is now
     heard: str | None = None  # what the browser last said that it holds

@@ -1,4 +1,4 @@
-"""What one tab has open: an exercise, everything typed so far, and the worksheet form."""
+"""What one tab has open: an exercise, and everything typed so far."""
 
 import hashlib
 from dataclasses import asdict, dataclass, field
@@ -8,20 +8,9 @@ from cfui.practice import stored
 from cfui.practice.attempt import Attempt, read_attempt
 from cfui.practice.exercise import Exercise
 from cfui.practice.topics import TOPICS
-from cfui.practice.worksheets import MAX_STUDENTS
 
 SOURCES = {"drawn": "New numbers", "current": "The current matrix"}
 MAX_NUMBER = 1_000_000
-
-
-@dataclass(frozen=True)
-class Order:
-    """The worksheet form."""
-
-    topics: tuple[str, ...] = ("biases", "pearson", "user")
-    names: str = ""
-    count: int = 30
-    phrase: str = "Week 1"
 
 
 @dataclass
@@ -30,7 +19,6 @@ class Desk:
     source: str = "drawn"
     numbers: dict[str, int] = field(default_factory=dict)  # topic → its open exercise
     attempts: dict[str, Attempt] = field(default_factory=dict)  # by exercise id
-    order: Order = Order()
 
     @property
     def number(self) -> int:
@@ -51,20 +39,13 @@ class Desk:
     def to_document(self) -> Document:
         begun = {name: asdict(attempt) for name, attempt in self.attempts.items() if attempt != Attempt()}
         place = {"topic": self.topic, "source": self.source, "numbers": self.numbers}
-        return place | {"attempts": begun, "order": asdict(self.order)}
+        return place | {"attempts": begun}
 
     def take_up(self, document: Document) -> None:
         if document.get("topic") in list(TOPICS) and document.get("source") in list(SOURCES):
             self.topic, self.source = document["topic"], document["source"]
-        numbers, attempts, order = (stored.mapping(document.get(key)) for key in ("numbers", "attempts", "order"))
+        numbers, attempts = (stored.mapping(document.get(key)) for key in ("numbers", "attempts"))
         self.numbers = {topic: stored.count(numbers[topic], MAX_NUMBER, 1) for topic in TOPICS if topic in numbers}
         self.attempts = {name: read_attempt(attempt) for name, attempt in attempts.items()}
         if name := stored.text(stored.mapping(document.get("attempt")).get("exercise")):  # the only one, in 1.0.0
             self.attempts[name] = read_attempt(document["attempt"])
-        topics = stored.texts(order.get("topics", list(Order.topics)))
-        self.order = Order(
-            tuple(topic for topic in dict.fromkeys(topics) if topic in TOPICS),
-            stored.text(order.get("names")),
-            stored.count(order.get("count"), MAX_STUDENTS, Order.count),
-            stored.text(order.get("phrase"), Order.phrase),
-        )

@@ -6,7 +6,8 @@ import pytest
 
 from cfui.kit.keeping import Keeper
 from cfui.practice.attempt import Attempt
-from cfui.practice.desk import Desk, Order
+from cfui.practice.desk import Desk
+from cfui.practice.form import Form, Order
 from cfui.practice.generate import generated
 from cfui.practice.progress import Record, furthest
 from tests.driver import AS_ON_CLOUD, ROOT, delay, free_port, select, serve, settle
@@ -61,7 +62,8 @@ def test_a_damaged_document_keeps_what_is_sound():
     assert record.outcomes == {"biases": {"a": "solved"}}
     assert (desk.topic, desk.numbers) == ("biases", {"biases": 7, "cosine": 1, "sgd": 1, "als": 1})
     assert desk.attempts["a"].entered == {"mean": ["?"], "biases": []}
-    assert desk.order == Order(("als",), "Ana?")
+    (form := Form()).take_up(damaged["order"])
+    assert form.order == Order(("als",), "Ana?")
 
 
 def visit(page, url):
@@ -156,6 +158,23 @@ def test_unchecked_answers_outlast_every_change_of_place(page, app_url):
     assert boxes(page) == ["3.14159", "", "-1", ""] and not page.get_by_role("alert").count()
 
 
+def test_the_class_list_stays_in_its_tab(page, app_url):
+    page.goto(f"{app_url}/glossary")
+    page.evaluate("""localStorage['cflab:practice_desk'] = '{"topic":"als","order":{"names":"Quentin"}}'""")
+    click(visit(page, app_url), "tab", "Worksheets")
+    page.get_by_role("textbox", name="Seed phrase").fill("Quiz 4")
+    page.get_by_role("textbox", name="Class list").fill("Zuleika")
+    click(page, "link", "Glossary")  # the last change is stored by another page
+    page.wait_for_function("sessionStorage['cflab:practice_form'].includes('Zuleika')")
+    click(visit(page, app_url), "tab", "Worksheets")
+    assert boxes(page) == ["Zuleika", "Quiz 4"]
+    later = page.context.new_page()
+    click(visit(later, app_url), "tab", "Worksheets")
+    assert boxes(later) == ["", "Week 1"]
+    kept = later.evaluate("JSON.stringify([localStorage, sessionStorage])")
+    assert "practice_desk" in kept and not any(word in kept for word in ("Zuleika", "Quiz 4", "Quentin"))
+
+
 def test_the_class_list_and_the_answers_outlast_a_restart(page):
     port, answers = free_port(), typed("pearson", generated("pearson", 3))
     texts = [text for step in answers.values() for text in step]
@@ -173,8 +192,8 @@ def test_the_class_list_and_the_answers_outlast_a_restart(page):
         click(teacher, "tab", "Worksheets")
         teacher.get_by_role("textbox", name="Seed phrase").fill("Week 9")
         teacher.get_by_role("textbox", name="Class list").fill("Ana\nBen")  # and the box is not left
-        for tab, last in (teacher, "Ben"), (page, texts[-1]):
-            tab.wait_for_function("text => sessionStorage['cflab:practice_desk'].includes(text)", arg=last)
+        teacher.wait_for_function("sessionStorage['cflab:practice_form'].includes('Ben')")
+        page.wait_for_function("text => sessionStorage['cflab:practice_desk'].includes(text)", arg=texts[-1])
     page.wait_for_function("cflab.isShut")
     with serve(AS_ON_CLOUD[:4], port):
         assert boxes(page) == texts

@@ -1,20 +1,25 @@
 // Keeps a text in this browser, or reports what is kept when `data.text` is null. A shared text is never written over
-// another tab's: that one is reported instead, and Python merges the two. Any other text is the tab's own.
+// another tab's: that one is reported instead, and Python merges the two. Any other text is the tab's own, and a copy
+// is left for new tabs to start from, unless it is private.
 const PREFIX = "cflab:"
 const LESSONS_KEPT = 20
 
-function read({ name, shared }) {
-  return (!shared && sessionStorage.getItem(PREFIX + name)) || localStorage.getItem(PREFIX + name) || ""
+function stores(data) {
+  return data.private ? [sessionStorage] : data.shared ? [localStorage] : [sessionStorage, localStorage]
 }
 
-function write({ name, shared, text }) {
+function read(data) {
+  return stores(data).map(store => store.getItem(PREFIX + data.name)).find(Boolean) ?? ""
+}
+
+function write(data) {
+  const { name, text } = data
   if (name.startsWith("lesson:")) {
     const others = JSON.parse(localStorage.getItem(PREFIX + "lessons") ?? "[]").filter(other => other !== name)
     for (const old of others.splice(LESSONS_KEPT - 1)) localStorage.removeItem(PREFIX + old)
     localStorage.setItem(PREFIX + "lessons", JSON.stringify([name, ...others]))
   }
-  if (!shared) sessionStorage.setItem(PREFIX + name, text)
-  localStorage.setItem(PREFIX + name, text)
+  for (const store of stores(data)) store.setItem(PREFIX + name, text)
 }
 
 function exchange(data, warn) {

@@ -21,7 +21,7 @@ def keep(session: Session, name: str) -> None:
     """Ask the browser, or send it the state. Call it in every run, after `restore` and the state's last change."""
     keeper = session.transport.keepers[name]
     keeper.page, keeper.sent = session.page, keeper.text
-    exchange(session, name, keeper.sent, keeper.shared)
+    exchange(session, name, keeper.sent, keeper.shared, keeper.private)
 
 
 def keep_the_rest(session: Session) -> None:
@@ -30,11 +30,12 @@ def keep_the_rest(session: Session) -> None:
         if keeper.page not in (None, session.page):
             restore(session, name, keeper.state)
             if (text := keeper.text) != keeper.sent:
-                exchange(session, name, text, keeper.shared)
+                exchange(session, name, text, keeper.shared, keeper.private)
 
 
-def exchange(session: Session, name: str, text: str | None, shared: bool) -> None:
+def exchange(session: Session, name: str, text: str | None, shared: bool, private: bool = False) -> None:
     """Store `text`, or with None ask for what is stored. Answers arrive in `stored`, with "" for nothing."""
     line = session.transport
-    data = {"session": line.id, "name": name, "text": text, "shared": shared, "heard": line.heard.get(name, 0)}
+    data = {"session": line.id, "name": name, "text": text, "heard": line.heard.get(name, 0)}
+    data |= {"shared": shared and not private, "private": private}
     mount("storage", f"storage_{name.partition(':')[0]}", data)

@@ -8,17 +8,19 @@ from cfui.kit.browser import storage
 from cfui.kit.browser.components import mount
 from cfui.kit.page_state import state_of
 from cfui.kit.session import Session
-from cfui.practice.desk import Desk, Order
+from cfui.practice.desk import Desk
+from cfui.practice.form import Form, Order
 from cfui.practice.progress import Record, furthest
 from cfui.practice.worksheets import Worksheets
 
-RECORD, DESK = "practice", "practice_desk"  # in the browser's storage
+RECORD, DESK, FORM = "practice", "practice_desk", "practice_form"  # in the browser's storage
 
 
 @dataclass
 class Practice:
     record: Record = field(default_factory=Record)
     desk: Desk = field(default_factory=Desk)
+    form: Form = field(default_factory=Form)
     ordered: Order | None = None  # the worksheet form when its button was last pressed
     made: tuple[Order, Worksheets | str] | None = None  # a form, and its worksheets or why there are none
 
@@ -31,7 +33,8 @@ def restored(session: Session) -> Practice:
     record, desk = practice.record, practice.desk
     has_record = storage.restore(session, RECORD, record, settle=furthest)
     has_desk = storage.restore(session, DESK, desk, shared=False)
-    if not (has_record and has_desk):  # what is drawn until then is not the visitor's work, so it stays out of reach
+    has_form = storage.restore(session, FORM, practice.form, private=True)
+    if not (has_record and has_desk and has_form):  # what is drawn until then is not the visitor's, so it is hidden
         st.html("<style>[class*=st-key-tab_]{visibility:hidden}</style>")
     elif record.left_open:
         if not session.transport.keepers[DESK].heard:
@@ -44,4 +47,5 @@ def keep(session: Session) -> None:
     with st.container(key="practice_machinery", gap=None):
         storage.keep(session, DESK)
         storage.keep(session, RECORD)
+        storage.keep(session, FORM)
         mount("practice", "practice_keys", {})

@@ -10,7 +10,7 @@ from cfui import markup
 from cfui.kit import controls
 from cfui.kit.page_state import calling
 from cfui.kit.session import Session
-from cfui.practice.desk import Desk, Order
+from cfui.practice.form import Form, Order
 from cfui.practice.printing import NOT_AN_EXAM
 from cfui.practice.topics import TOPICS
 from cfui.practice.views.state import Practice
@@ -19,15 +19,15 @@ from cfui.practice.worksheets import MAX_LENGTH, MAX_STUDENTS, Worksheets, make_
 
 def show(session: Session, practice: Practice) -> None:
     def place_order() -> None:
-        practice.ordered = practice.desk.order
+        practice.ordered = practice.form.order
 
-    form, result = st.columns([3, 2], gap="medium")
-    with form, st.container(key="worksheet_order", border=True):
-        _fields(session, practice.desk)
+    fields, result = st.columns([3, 2], gap="medium")
+    with fields, st.container(key="worksheet_order", border=True):
+        _fields(session, practice.form)
         controls.action(session, "Make the worksheets", place_order, type="primary", key="worksheet_make")
     with result:
         st.html(markup.notice(f"{NOT_AN_EXAM}: anyone who knows or guesses the seed phrase can make the answer key."))
-        order = practice.desk.order
+        order = practice.form.order
         if order != practice.ordered:  # whatever was made is not what the form says
             return
         if practice.made is None or practice.made[0] != order:
@@ -39,20 +39,20 @@ def show(session: Session, practice: Practice) -> None:
             _downloads(made)
 
 
-def _fields(session: Session, desk: Desk) -> None:
+def _fields(session: Session, form: Form) -> None:
     def change(**fields: Any) -> None:
-        desk.order = replace(desk.order, **fields)
+        form.order = replace(form.order, **fields)
 
     def bound(name: str) -> dict[str, Any]:
         write = calling(lambda value: change(**{name: value}))
-        return controls.bound(session, f"worksheet_{name}", getattr(desk.order, name), write)
+        return controls.bound(session, f"worksheet_{name}", getattr(form.order, name), write)
 
     titles = {topic: kind.title for topic, kind in TOPICS.items()}
     write = calling(lambda topics: change(topics=tuple(topics)))
-    topics = controls.bound(session, "worksheet_topics", list(desk.order.topics), write, "default")
+    topics = controls.bound(session, "worksheet_topics", list(form.order.topics), write, "default")
     st.pills("Topics", list(titles), **topics, format_func=titles.__getitem__, selection_mode="multi")
     st.text_area("Class list, one name on each line", **bound("names"), height=140)
-    st.html(markup.caption("This browser keeps the list. On a shared computer, empty it when you are done."))
+    st.html(markup.caption("Only this tab keeps the list, until you close it. No other tab and no link has it."))
     with controls.row():
         st.number_input("Or, with no list, how many sheets", 1, MAX_STUDENTS, **bound("count"), width=230)
         st.text_input(
