@@ -3,11 +3,14 @@
 Importing numba and compiling takes seconds, so a small matrix runs the very same functions uncompiled.
 """
 
+import hashlib
 import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
+from pathlib import Path
+from types import FunctionType
 from typing import Any, TypeVar
 
 import numpy as np
@@ -21,6 +24,11 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 # Sums may be reordered, which lets the processor add several numbers at once. NaN keeps its meaning.
 _OPTIONS: dict[str, Any] = {"fastmath": {"reassoc", "contract", "nsz"}, "error_model": "numpy"}
 
+_ENGINE = Path(__file__).parents[1]
+# Whatever a kernel may call or read. Hashed on import, so that a later edit cannot lend its name to the code in memory.
+_SOURCES = sorted([_ENGINE / "arrays.py", *_ENGINE.glob("fast/**/*.py"), *_ENGINE.glob("methods/**/*.py")])
+_EDITION = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
+
 all_compiled = threading.Event()  # once set, small matrices take the compiled loops too: they no longer have to wait
 _compiling = threading.Lock()
 _new_helpers: list[Callable[..., Any]] = []
@@ -30,7 +38,7 @@ Result = TypeVar("Result")
 
 
 def helper(function: Function) -> Function:
-    """Marks a function that a kernel calls. Keep it in the kernel's file: numba's cache watches that file alone."""
+    """Marks a function that a kernel calls. It may be in any file under fast/ or methods/."""
     _new_helpers.append(function)
     return function
 
@@ -57,6 +65,9 @@ def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
 
     while _new_helpers:
         register_jitable(forceinline=True, **_OPTIONS)(_new_helpers.pop())
+    # numba's cache watches only the kernel's own file, and files its code by name. So the name stands for the others.
+    function = FunctionType(function.__code__, function.__globals__, None, function.__defaults__, function.__closure__)
+    function.__qualname__ += f"_{_EDITION}"
     # nogil, not parallel=True: that can abort the process when two visitors' threads call it at once.
     try:
         return numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
