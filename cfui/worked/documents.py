@@ -1,8 +1,10 @@
-"""A worked solution as Markdown or as LaTeX. Text is escaped, so that a name never becomes markup."""
+"""A worked solution as Markdown or as LaTeX. Text is translated, then escaped, so that a name never becomes markup."""
 
 import re
 from collections.abc import Sequence
 
+from cfcore.messages import say
+from cfui.locale import translated
 from cfui.worked.steps import Step, Table
 
 Sections = Sequence[tuple[str, Sequence[Step]]]
@@ -29,8 +31,9 @@ _LATEX_TEXT = str.maketrans(
 
 
 def markdown_text(text: str) -> str:
+    line = " ".join(translated(text).split())
     # A dot or colon is escaped only where it could make a link, so that the numbers stay readable in the source.
-    return re.sub(r"([\\`*_{}\[\]<>#|$~&@!]|(?<=www)\.|:(?=\S)|^[-+=])", r"\\\1", " ".join(text.split()))
+    return re.sub(r"([\\`*_{}\[\]<>#|$~&@!]|(?<=www)\.|:(?=\S)|^[-+=])", r"\\\1", line)
 
 
 def to_markdown(title: str, sections: Sections) -> str:
@@ -43,17 +46,21 @@ def to_markdown(title: str, sections: Sections) -> str:
                 rows = [[markdown_text(cell) for cell in row] for row in (table.header, *table.rows)]
                 rows.insert(1, ["---", *["---:"] * (len(table.header) - 1)])
                 blocks.append("\n".join(f"| {' | '.join(row)} |" for row in rows))
-            blocks += [f"$$\n{_COLOR.sub('', formula)}\n$$" for formula in step.formulas]
+            blocks += [f"$$\n{_COLOR.sub('', translated(formula))}\n$$" for formula in step.formulas]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def latex_text(text: str) -> str:
-    return text.translate(_LATEX_TEXT).replace("r̄", r"\ensuremath{\bar r}").replace("r̂", r"\ensuremath{\hat r}")
+    escaped: str = translated(text).translate(_LATEX_TEXT)
+    return escaped.replace("r̄", r"\ensuremath{\bar r}").replace("r̂", r"\ensuremath{\hat r}")
 
 
 def to_latex(title: str, sections: Sections) -> str:
+    fonts = say(
+        "Names outside the Latin alphabet need XeLaTeX or LuaLaTeX, and a \\setmainfont that has their letters."
+    )
     blocks = [
-        "% Names outside the Latin alphabet need XeLaTeX or LuaLaTeX, and a \\setmainfont that has their letters.",
+        f"% {translated(fonts)}",
         "\\documentclass{article}\n\\usepackage[margin=2cm]{geometry}\n\\usepackage{amsmath,graphicx,iftex,xcolor}",
         r"\ifPDFTeX\else\usepackage{fontspec}\fi \setlength{\parindent}{0pt}",
         r"\newcommand{\fit}[1]{\par\medskip\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}\par}",
@@ -65,7 +72,8 @@ def to_latex(title: str, sections: Sections) -> str:
             blocks += [rf"\subsubsection*{{{latex_text(step.title)}}}", latex_text(step.text)]
             blocks += _latex_tables(step.table) if step.table else []
             formulas = (
-                _COLOR.sub(lambda color: rf"\textcolor[HTML]{{{color[1].upper()}}}", each) for each in step.formulas
+                _COLOR.sub(lambda color: rf"\textcolor[HTML]{{{color[1].upper()}}}", each)
+                for each in translated(step.formulas)
             )
             blocks += [rf"\fit{{$\displaystyle {formula}$}}" for formula in formulas]
     return "\n\n".join(filter(None, [*blocks, r"\end{document}"])) + "\n"

@@ -11,7 +11,7 @@ from cfui.worked.steps import SYMBOLS, Step, Table, cell, colored, equation, num
 def as_shown(prediction: float, ratings: Ratings) -> str:
     """A prediction as a page shows it, with the unclipped value if that is another. `ratings` are the model's."""
     shown, unclipped = fixed(clipped(prediction, ratings.scale)), fixed(prediction)
-    return shown if shown == unclipped else f"{shown} (unclipped {unclipped})"
+    return shown if shown == unclipped else say("{shown} (unclipped {unclipped})", shown=shown, unclipped=unclipped)
 
 
 def adding_up(why: Explanation, ratings: Ratings) -> Step:
@@ -26,7 +26,12 @@ def adding_up(why: Explanation, ratings: Ratings) -> Step:
     )
     low, high = ratings.scale
     shown = clipped(why.prediction, ratings.scale)
-    text = f"To two decimals, that is {fixed(shown)}."
+    text = say("To two decimals, that is {prediction}.", prediction=fixed(shown))
     if fixed(shown) != fixed(why.prediction):
-        text = f"That is outside the scale, {exact(low)} to {exact(high)}, so it is shown as {fixed(shown)}."
-    return Step("The prediction", text, None if has_symbols else table, [formula])
+        text = say(
+            "That is outside the scale, {low} to {high}, so it is shown as {prediction}.",
+            low=exact(low),
+            high=exact(high),
+            prediction=fixed(shown),
+        )
+    return Step(say("The prediction"), text, None if has_symbols else table, [formula])

@@ -1,9 +1,11 @@
-"""What a worked solution is made of. Names go in text and tables only, so a formula holds nothing but numbers."""
+"""What a worked solution is made of. Names go in text and tables only, and never into a formula."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from cfcore.arrays import Matrix, Vector
+from cfcore.messages import Message, joined, say
 from cfui import palette
 from cfui.numbers import fixed, short
 
@@ -23,7 +25,7 @@ class Step:
     title: str
     text: str = ""
     table: Table | None = None
-    formulas: Sequence[str] = ()  # LaTeX
+    formulas: Sequence[str] = ()  # LaTeX, with any words in it set by `in_words`
 
 
 def colored(term: str, latex: str) -> str:
@@ -35,7 +37,7 @@ SYMBOLS = {
     for term, latex in {"μ": r"\mu", "β_u": r"\beta_u", "β_i": r"\beta_i", "what": r"\text{what}"}.items()
 }
 MU, BETA_U, BETA_I, WHAT = SYMBOLS.values()
-LABELS = {"μ": "μ", "β_u": "βᵤ", "β_i": "βᵢ", "what": "what"}  # the same, in plain text
+LABELS = {"μ": "μ", "β_u": "βᵤ", "β_i": "βᵢ", "what": "what"}  # the same symbols, in plain text
 
 
 def term_label(term: str) -> str:
@@ -52,7 +54,7 @@ def brief(value: float) -> str:
 
 
 def num(value: float) -> str:
-    return short(value, DECIMALS).replace("−", "-").replace("undefined", r"\text{undefined}")
+    return short(value, DECIMALS).replace("−", "-") if math.isfinite(value) else r"\text{–}"
 
 
 def operand(value: float) -> str:
@@ -74,13 +76,19 @@ def matrix(values: Matrix) -> str:
     return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
 
 
+def in_words(message: Message) -> Message:
+    """Words for a formula, with values in LaTeX. Put them in with `joined`: an f-string keeps only the English."""
+    outside_the_text = {name: rf"}}{latex}\text{{" for name, latex in message.values.items()}
+    return joined([r"\text{", Message(message.template, None, outside_the_text), "}"], "")
+
+
 def fraction(above: object, below: object) -> str:
-    return rf"\dfrac{{{above}}}{{{below}}}"
+    return joined([r"\dfrac{", str(above), "}{", str(below), "}"], "")
 
 
 def equation(*sides: str) -> str:
     """In symbols, then with this cell's numbers, then as its result."""
-    return " = ".join(side for n, side in enumerate(sides) if side and side not in sides[n + 1 :])
+    return joined((side for n, side in enumerate(sides) if side not in sides[n + 1 :]), " = ")
 
 
 def columns_table(columns: dict[str, Sequence[str]], total: Sequence[str] = (), marks: Sequence[str] = ()) -> Table:
@@ -88,5 +96,5 @@ def columns_table(columns: dict[str, Sequence[str]], total: Sequence[str] = (), 
     rows: list[Sequence[str]] = list(zip(*columns.values(), strict=True))
     if not total:
         return Table(list(columns), rows, marks)
-    last = ["Sum", *[""] * (len(columns) - 1 - len(total)), *total]
+    last = [say("Sum"), *[""] * (len(columns) - 1 - len(total)), *total]
     return Table(list(columns), [*rows, last], [*(marks or [""] * len(rows)), "total"])

@@ -89,7 +89,7 @@ def test_every_single_update_can_be_worked_out_and_drawn():
         moment = replay.move(Moment(0), 1 + seed % 9)
         update, ratings = replay.last_update(moment), replay.training.ratings
         steps = (solve_steps if lesson.solver == "als" else update_steps)(update, replay.spec, ratings)
-        assert "undefined" not in str([formula_html(formula) for step in steps for formula in step.formulas])
+        assert "–" not in str([formula_html(formula) for step in steps for formula in step.formulas])
         if lesson.solver == "als" and len(update.partners):
             bowl = landscape(replay, moment, update)
             np.testing.assert_allclose(bowl.minimum, update.after[:2], atol=1e-9)

@@ -1,10 +1,12 @@
 """One step of training: an ALS solve, or an SGD update."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from cfcore import MF, Ratings
 from cfcore.arrays import Vector
-from cfcore.messages import listing
+from cfcore.messages import joined, listing, say
 from cfcore.methods.factors.als import Solve
 from cfcore.methods.factors.sgd import Update
 from cfui.methods.factors.steps import P_U, Q_I, Z_U
@@ -19,6 +21,7 @@ from cfui.worked.steps import (
     columns_table,
     equation,
     fraction,
+    in_words,
     matrix,
     num,
     operand,
@@ -31,42 +34,55 @@ def solve_steps(solve: Solve, spec: MF, ratings: Ratings) -> list[Step]:
     (names, partners), Q, p = (
         ((ratings.users, ratings.items), "Q", P_U) if by_user else ((ratings.items, ratings.users), "P", Q_I)
     )
-    title = f"Solve for {names[solve.row]}, with {Q} frozen"
+    title = say("Solve for {name}, with {matrix} frozen", name=names[solve.row], matrix=Q)
     if not len(solve.partners):
-        return [Step(title, f"This {solve.side} has no ratings, so its factors stay 0.")]
+        idle = {
+            "user": say("This user has no ratings, so its factors stay 0."),
+            "item": say("This item has no ratings, so its factors stay 0."),
+        }
+        return [Step(title, idle[solve.side])]
 
-    columns = {"Rated item" if by_user else "Rated by": [partners[n] for n in solve.partners]}
+    columns: dict[str, Sequence[str]] = {
+        say("Rated item") if by_user else say("Rated by"): [partners[n] for n in solve.partners]
+    }
     for k, values in enumerate(solve.fixed.T):
-        columns[f"{Q}, factor {k + 1}" if k < spec.factors else "For the bias"] = [cell(value) for value in values]
-    columns["r, less the frozen biases" if spec.biases else "r"] = [brief(value) for value in solve.targets]
-    text = f"Only the rows of {Q} that go with this {solve.side}'s ratings take part."
+        heading = say("{matrix}, factor {number}", matrix=Q, number=k + 1) if k < spec.factors else say("For the bias")
+        columns[heading] = [cell(value) for value in values]
+    columns[say("r, less the frozen biases") if spec.biases else "r"] = [brief(value) for value in solve.targets]
+    text = {
+        "user": say("Only the rows of Q that go with this user's ratings take part."),
+        "item": say("Only the rows of P that go with this item's ratings take part."),
+    }[solve.side]
     if spec.biases == "learned":
-        text += " The bias is one more factor, whose partner is always 1. It is the last entry below."
-    penalty = (
-        "The diagonal gains "
-        f"{listing([brief(value) for value in solve.reg], 12) if np.ptp(solve.reg) else brief(solve.reg[0])}."
-    )
+        text = joined(
+            [text, say("The bias is one more factor, whose partner is always 1. It is the last entry below.")]
+        )
+    gains = listing([brief(value) for value in solve.reg], 12) if np.ptp(solve.reg) else brief(solve.reg[0])
+    penalty = say("The diagonal gains {penalties}.", penalties=gains)
     gram, moment = rf"{Q}^\top {Q} + \lambda I", rf"{Q}^\top r"
     system = rf"{equation(gram, matrix(solve.gram))},\qquad {equation(moment, matrix(solve.moment[:, None]))}"
     gradient = rf"\partial J / \partial {p} = -2 {Q}^\top (r - {Q}\,{p}) + 2 \lambda {p}"
     return [
-        Step(title, text, columns_table(dict(columns))),
-        Step("Set up the equations", penalty, formulas=[system]),
+        Step(title, text, columns_table(columns)),
+        Step(say("Set up the equations"), penalty, formulas=[system]),
         Step(
-            "Solve them",
-            "" if solve.unique else "The system is singular: the solution is not unique. ALS takes the shortest one.",
+            say("Solve them"),
+            ""
+            if solve.unique
+            else say("The system is singular: the solution is not unique. ALS takes the shortest one."),
             formulas=[_now(f"{p} = ({gram})^{{-1}} {moment}", solve.after, solve.before)],
         ),
         Step(
-            "The gradient is now 0",
-            f"No other value does better while {Q} stays as it is.",
+            say("The gradient is now 0"),
+            say("No other value does better while {matrix} stays as it is.", matrix=Q),
             formulas=[_now(gradient, solve.gradient(solve.after), solve.gradient(solve.before))],
         ),
     ]
 
 
 def _now(symbols: str, value: Vector, earlier: Vector) -> str:
-    return rf"{symbols} = {vector(value)},\quad \text{{was }} {vector(earlier)}"
+    was = in_words(say("was {earlier}", earlier=vector(earlier)))
+    return joined([equation(symbols, vector(value)), was], r",\quad ")
 
 
 def update_steps(update: Update, spec: MF, ratings: Ratings) -> list[Step]:
@@ -124,16 +140,17 @@ def update_steps(update: Update, spec: MF, ratings: Ratings) -> list[Step]:
             )
     if spec.implicit:
         letter, old_rows, new_rows = ("q", before.Q, after.Q) if spec.implicit == "shared" else ("y", before.Y, after.Y)
-        shrink = "" if letter == "q" else r"\ \text{(less its penalty)}"
-        formulas.append(
-            rf"{letter}_j \leftarrow {letter}_j + \eta\,e\,{Q_I} / \sqrt{{|R|}}{shrink}\quad \text{{for each }} j \in R"
-        )
+        pull = rf"{letter}_j \leftarrow {letter}_j + \eta\,e\,{Q_I} / \sqrt{{|R|}}"
+        shrink = "" if letter == "q" else in_words(say("(less its penalty)"))
+        each = in_words(say("for each {item}", item=r"j \in R"))
+        formulas.append(joined([joined([pull, shrink], r"\ "), each], r"\quad "))
         pulling = [j for j in ratings.columns[ratings.span(u)] if letter == "y" or j != i]
         rows += [[f"{letter}ⱼ: {ratings.items[j]}", *_changes(old_rows[j], new_rows[j])] for j in pulling]
+    title = say("Predict the rating of {item} by {user}", item=ratings.items[i], user=ratings.users[u])
     return [
-        Step(f"Predict the rating of {ratings.items[i]} by {ratings.users[u]}", formulas=[prediction, error]),
-        Step("Nudge the factors", "Every right-hand side is from before the update.", formulas=formulas),
-        Step("Before and after", table=Table(("Vector", "Before", "After"), rows)),
+        Step(title, formulas=[prediction, error]),
+        Step(say("Nudge the factors"), say("Every right-hand side is from before the update."), formulas=formulas),
+        Step(say("Before and after"), table=Table((say("Vector"), say("Before"), say("After")), rows)),
     ]
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from cfcore import MF, Replay
+from cfcore.messages import joined, say
 from cfcore.methods.factors.curves import is_near, is_steady, is_still_falling
 from cfcore.methods.factors.training import BLOW_UP
 from cfui.lesson.lesson import Lesson
@@ -15,10 +16,12 @@ SAME_VALLEY = 1e-3  # two minima whose J differ by less than this share are take
 
 
 def divergence(lesson: Lesson, replay: Replay) -> str:
-    return (
-        f"SGD diverged in epoch {replay.end.step + 1}: J grew to over {BLOW_UP:,} times its start. "
-        f"{_rate_advice(lesson, replay.spec)}"
+    blow_up = say(
+        "SGD diverged in epoch {epoch}: J grew to over {ratio:,} times its start.",
+        epoch=replay.end.step + 1,
+        ratio=BLOW_UP,
     )
+    return joined([blow_up, _rate_advice(lesson, replay.spec)])
 
 
 def _rate_advice(lesson: Lesson, spec: MF) -> str:
@@ -26,11 +29,15 @@ def _rate_advice(lesson: Lesson, spec: MF) -> str:
     for rate in (rate for rate in RATES if rate < spec.learning_rate):
         trial = replay_of(lesson, replace(spec, learning_rate=rate, steps=max(spec.steps, TRIAL_EPOCHS)))
         if is_steady(trial):
-            return (
-                f"Lower the learning rate: with η = {exact(rate)}, this run is steady and ends at "
-                f"J = {fixed(trial.losses[spec.steps].objective)}."
+            return say(
+                "Lower the learning rate: with η = {rate}, this run is steady and ends at J = {loss}.",
+                rate=exact(rate),
+                loss=fixed(trial.losses[spec.steps].objective),
             )
-    return f"Even at the lowest learning rate, η = {exact(RATES[-1])}, SGD is unsteady here. ALS needs no such rate."
+    return say(
+        "Even at the lowest learning rate, η = {rate}, SGD is unsteady here. ALS needs no such rate.",
+        rate=exact(RATES[-1]),
+    )
 
 
 def race(lesson: Lesson, runs: dict[str, Replay], floors: dict[str, float | None]) -> str:
@@ -38,12 +45,12 @@ def race(lesson: Lesson, runs: dict[str, Replay], floors: dict[str, float | None
     sentences = [_ending(lesson, name, run, floors[name]) for name, run in runs.items()]
     first, second = floors.values()
     if first is None or second is None or any(_swings(run, floors[name]) for name, run in runs.items()):
-        return " ".join(sentences)
+        return joined(sentences)
     if abs(first - second) > max(SAME_VALLEY * max(first, second), 0.01):
-        valleys = "The two bottoms differ: J has more than one valley, and each solver went down its own."
+        valleys = say("The two bottoms differ: J has more than one valley, and each solver went down its own.")
     else:
-        valleys = "The two bottoms are equally low."
-    return " ".join([*sentences, valleys])
+        valleys = say("The two bottoms are equally low.")
+    return joined([*sentences, valleys])
 
 
 def _has_arrived(run: Replay, floor: float | None) -> bool:
@@ -59,25 +66,26 @@ def _ending(lesson: Lesson, solver: str, run: Replay, floor: float | None) -> st
     if run.divergence:
         return divergence(lesson, run)
     if _has_arrived(run, floor):
-        return f"{solver} ends at J = {end}, close to the bottom of its valley."
+        return say("{solver} ends at J = {loss}, close to the bottom of its valley.", solver=solver, loss=end)
     if _swings(run, floor):
-        return f"{solver} overshoots: J climbs as well as falls, and ends at {end}. {_rate_advice(lesson, run.spec)}"
+        swing = say("{solver} overshoots: J climbs as well as falls, and ends at {loss}.", solver=solver, loss=end)
+        return joined([swing, _rate_advice(lesson, run.spec)])
     if is_still_falling(run):
-        return f"{solver} ends at J = {end}, and is still going down."
-    return f"{solver} has leveled off at J = {end}, short of the bottom."
+        return say("{solver} ends at J = {loss}, and is still going down.", solver=solver, loss=end)
+    return say("{solver} has leveled off at J = {loss}, short of the bottom.", solver=solver, loss=end)
 
 
 def typed_start(lesson: Lesson) -> str:
     """What the solver makes of P and Q set by hand, and of the random start."""
     typed, drawn = replay_of(lesson), replay_of(replace(lesson, start=None))
-    return " ".join(
+    return joined(
         [
-            f"Your P and Q score J = {fixed(typed.losses[0].objective)}.",
-            "From them, training diverges."
+            say("Your P and Q score J = {loss}.", loss=fixed(typed.losses[0].objective)),
+            say("From them, training diverges.")
             if typed.divergence
-            else f"From them, training ends at {fixed(typed.losses[-1].objective)}.",
-            "From the random start, it diverges."
+            else say("From them, training ends at {loss}.", loss=fixed(typed.losses[-1].objective)),
+            say("From the random start, it diverges.")
             if drawn.divergence
-            else f"From the random start, it ends at {fixed(drawn.losses[-1].objective)}.",
+            else say("From the random start, it ends at {loss}.", loss=fixed(drawn.losses[-1].objective)),
         ]
     )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cfcore import KNN, Similarity
+from cfcore.messages import joined, say, say_count
 from cfcore.methods.knn.explanation import PairSide, PairWorking
 from cfcore.settings import settings_of
 from cfui.methods.knn.steps import BY
@@ -20,28 +21,52 @@ from cfui.worked.steps import (
     summed,
 )
 
+# By what is compared: users share items, and items share users.
+SHARED_NORMS = {
+    "user": say("The norms are taken over the shared items."),
+    "item": say("The norms are taken over the shared users."),
+}
+RARITY_TITLE = {"user": say("Weigh each item by its rarity"), "item": say("Weigh each user by its rarity")}
+RARITY = {
+    "user": say("The more ratings a shared item has, the less it weighs. With a rating in every cell, it weighs 0."),
+    "item": say("The more ratings a shared user has, the less it weighs. With a rating in every cell, it weighs 0."),
+}
+RARITY_TRAP = {
+    "user": say(
+        "Careful: weighing the ratings before centering does not silence a popular item. It becomes a low value that "
+        "both share, which can inflate their similarity. Weighing the deviations, or cosine, avoids this."
+    ),
+    "item": say(
+        "Careful: weighing the ratings before centering does not silence a popular user. It becomes a low value that "
+        "both share, which can inflate their similarity. Weighing the deviations, or cosine, avoids this."
+    ),
+}
+
 
 def pair_steps(spec: KNN, pair: PairWorking) -> list[Step]:
     words, similarity = BY[spec.by], spec.similarity
-    both = f"{pair.own.name} (x) and {pair.other.name} (y)"
-    title = f"Center the shared ratings of {both}" if similarity.centers else f"Line up the shared ratings of {both}"
+    title = (
+        say("Center the shared ratings of {one} (x) and {other} (y)", one=pair.own.name, other=pair.other.name)
+        if similarity.centers
+        else say("Line up the shared ratings of {one} (x) and {other} (y)", one=pair.own.name, other=pair.other.name)
+    )
     steps = [_importance(spec, pair)] if similarity.importance and len(pair.shared) else []
     steps.append(Step(title, _preparation_text(spec, pair), _table(spec, pair), _means(spec, pair)))
 
-    over = "everything each one has" if similarity.norms_over_all else f"the shared {words.column}s"
     norms = [_norm(letter, side, similarity.norms_over_all) for letter, side in (("x", pair.own), ("y", pair.other))]
     if pair.undefined:
-        text = (
-            f"{pair.undefined} Nothing can be divided by 0, so the similarity is undefined. That is not the same as 0."
-        )
-        return [*steps, Step("Undefined", text, formulas=norms)]
+        meaning = say("Nothing can be divided by 0, so the similarity is undefined. That is not the same as 0.")
+        return [*steps, Step(say("Undefined"), joined([pair.undefined, meaning]), formulas=norms)]
     quotient = equation(
         rf"\text{{sim}}({words.own},{words.other})",
         fraction(r"\sum x\,y", r"\|x\|\,\|y\|"),
         fraction(num(pair.dot), rf"{num(pair.own.norm)} \cdot {num(pair.other.norm)}"),
         num(pair.quotient),
     )
-    steps.append(Step("Divide by the norms", f"The norms are taken over {over}.", formulas=[*norms, quotient]))
+    over = (
+        say("The norms are taken over everything each one has.") if similarity.norms_over_all else SHARED_NORMS[spec.by]
+    )
+    steps.append(Step(say("Divide by the norms"), over, formulas=[*norms, quotient]))
     if beta := similarity.significance:
         discounted = equation(
             r"\text{sim} \cdot " + fraction(r"\min(|S|, \beta)", r"\beta"),
@@ -49,49 +74,45 @@ def pair_steps(spec: KNN, pair: PairWorking) -> list[Step]:
             rf"{operand(pair.quotient)} \cdot {num(pair.factor)}",
             num(pair.similarity),
         )
-        steps.append(
-            Step("Discount it", f"An overlap of less than β = {brief(beta)} is weak evidence.", formulas=[discounted])
-        )
+        reason = say("An overlap of less than β = {threshold} is weak evidence.", threshold=brief(beta))
+        steps.append(Step(say("Discount it"), reason, formulas=[discounted]))
     return steps
 
 
 def _importance(spec: KNN, pair: PairWorking) -> Step:
     words, similarity = BY[spec.by], spec.similarity
     total, count = ("M", "m_j") if spec.by == "user" else ("N", "n_v")
-    text = (
-        f"The more ratings a shared {words.column} has, the less it weighs. With a rating in every cell, it weighs 0."
-    )
-    if similarity.importance == "ratings" and similarity.measure in ("pearson", "pearson_shared"):
-        text += (
-            f" Careful: weighing the ratings before centering does not silence a popular {words.column}. It becomes a "
-            "low value that both share, which can inflate their similarity. Weighing the deviations, or cosine, "
-            "avoids this."
-        )
-    columns = {
-        words.column.title(): pair.shared_names,
-        "Ratings": [str(raters) for raters in pair.rater_counts],
-        "Weight w": [cell(weight) for weight in pair.importance],
+    is_trap = similarity.importance == "ratings" and similarity.measure in ("pearson", "pearson_shared")
+    text = joined([RARITY[spec.by], RARITY_TRAP[spec.by] if is_trap else ""])
+    columns: dict[str, Sequence[str]] = {
+        words.column_heading: pair.shared_names,
+        say("Ratings"): [str(raters) for raters in pair.rater_counts],
+        say("Weight w"): [cell(weight) for weight in pair.importance],
     }
     formula = equation(f"w_{words.each}", rf"\ln({total} / {count})", rf"\ln({pair.row_count} / {count})")
-    return Step(f"Weigh each {words.column} by its rarity", text, columns_table(dict(columns)), [formula])
+    return Step(RARITY_TITLE[spec.by], text, columns_table(columns), [formula])
 
 
 def _preparation_text(spec: KNN, pair: PairWorking) -> str:
-    words, count = BY[spec.by], len(pair.shared)
+    overlap = (
+        say_count("They share {count} item.", "They share {count} items.", len(pair.shared))
+        if spec.by == "user"
+        else say_count("They share {count} user.", "They share {count} users.", len(pair.shared))
+    )
     rule = settings_of(Similarity)["measure"].options[spec.similarity.measure][1]
-    weighing = "Multiply each rating by w. " if spec.similarity.importance == "ratings" else ""
-    after = " Then multiply by w." if spec.similarity.importance == "deviations" else ""
-    return f"They share {count} {words.column}{'s' * (count != 1)}. {weighing}{rule}{after}"
+    weighing = say("Multiply each rating by w.") if spec.similarity.importance == "ratings" else ""
+    after = say("Then multiply by w.") if spec.similarity.importance == "deviations" else ""
+    return joined([overlap, weighing, rule, after])
 
 
 def _table(spec: KNN, pair: PairWorking) -> Table | None:
-    columns: dict[str, Sequence[str]] = {BY[spec.by].column.title(): pair.shared_names}
+    columns: dict[str, Sequence[str]] = {BY[spec.by].column_heading: pair.shared_names}
     for letter, side in ("x", pair.own), ("y", pair.other):
         columns[f"{side.name} ({letter})"] = [brief(rating) for rating in side.ratings]
         if spec.similarity.importance == "ratings":
-            columns[f"Times w ({letter})"] = [cell(value) for value in side.data]
+            columns[say("Times w ({letter})", letter=letter)] = [cell(value) for value in side.data]
         if spec.similarity.centers:
-            columns[f"Center ({letter})"] = [cell(value) for value in side.centers]
+            columns[say("Center ({letter})", letter=letter)] = [cell(value) for value in side.centers]
         columns[letter] = [cell(value) for value in side.centered]
     columns["x · y"] = [cell(value) for value in pair.products]
     return columns_table(columns, [cell(pair.dot)]) if len(pair.shared) else None
