@@ -24,6 +24,7 @@ _DECORATIONS = {
     **{r"\bar": "bar", r"\hat": "hat", r"\tilde": "tilde", r"\overline": "overline"},
     **{r"\sqrt": "root", r"\mathrm": "upright"},
 }
+_TALL_LETTER = re.compile("<i>[A-Zbdfhijkltβδθλ]</i>")  # an accent sits higher on these
 _WRAPPERS = {"_": "sub", "^": "sup", r"\mathbf": "b", r"\boldsymbol": "b"}
 _GRIDS = {"pmatrix": "matrix", "bmatrix": "matrix square", "cases": "matrix cases"}
 _BEFORE_A_SIGN = {"", "(", "[", "|", r"\{", *OPERATORS}  # after these, a minus is a sign and not a subtraction
@@ -96,7 +97,8 @@ def _atom(tokens: deque[str]) -> str:
     if token in BIG_OPERATORS:
         return tag("span", BIG_OPERATORS[token], css="sum")
     if token in _DECORATIONS:
-        return tag("span", tag("span", _atom(tokens)), css=_DECORATIONS[token])
+        inner = _atom(tokens)
+        return tag("span", tag("span", inner), css=_DECORATIONS[token] + " tall" * bool(_TALL_LETTER.fullmatch(inner)))
     if token in _WRAPPERS:
         return tag(_WRAPPERS[token], _atom(tokens))
     if token in LETTERS or token.isalpha():
