@@ -23,7 +23,7 @@ with st.container(key="compare_storage"):
 with controls.row("controls"):
     source = choose_source(session, state)
     if len(source.ratings) < 2:
-        stop_with("A comparison takes at least two ratings: one to learn from, and one to test on.")
+        stop_with(say("A comparison takes at least two ratings: one to learn from, and one to test on."))
     setup.split(session, state, source.ratings)
     with st.container(width=560):
         st.html(source.caption)

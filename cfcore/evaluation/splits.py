@@ -7,6 +7,7 @@ import numpy as np
 from cfcore import checks
 from cfcore.arrays import Mask
 from cfcore.errors import SettingError
+from cfcore.messages import say
 from cfcore.model import require_ratings
 from cfcore.ratings import Ratings
 
@@ -30,20 +31,30 @@ class Split:
         checks.whole_number("seed", self.seed, least=0)
         checks.number("share", self.share, zero_allowed=False)
         if self.share > 1:
-            raise SettingError(f"share must be above 0 and at most 1, not {self.share!r}.")
+            raise SettingError(say("share must be above 0 and at most 1, not {value}.", value=repr(self.share)))
         if self.holdout is not None:
             checks.number("holdout", self.holdout, zero_allowed=False)
             if self.holdout >= 1:
-                raise SettingError(f"holdout must be a share between 0 and 1, not {self.holdout!r}.")
+                raise SettingError(
+                    say("holdout must be a share between 0 and 1, not {value}.", value=repr(self.holdout))
+                )
 
     def fold_count(self, ratings: Ratings) -> int:
         if len(require_ratings(ratings)) < 2:
-            raise SettingError("folds cannot be made from one rating: it takes one to learn from and one to test on.")
+            raise SettingError(
+                say("folds cannot be made from one rating: it takes one to learn from and one to test on.")
+            )
         if self.holdout is not None:
             return 1
         count = len(ratings) if self.folds == LEAVE_ONE_OUT else int(self.folds)
         if count > len(ratings):
-            raise SettingError(f"folds must be at most the number of ratings, {len(ratings):,}, not {count:,}.")
+            raise SettingError(
+                say(
+                    "folds must be at most the number of ratings, {ratings:,}, not {folds:,}.",
+                    ratings=len(ratings),
+                    folds=count,
+                )
+            )
         return count
 
     def masks(self, ratings: Ratings, fold: int) -> tuple[Mask, Mask]:

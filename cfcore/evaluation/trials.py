@@ -13,9 +13,9 @@ from cfcore.errors import SettingError
 from cfcore.evaluation.metrics import Banded, banded, mae, rmse
 from cfcore.evaluation.splits import Split
 from cfcore.evaluation.top_n import MOST_CANDIDATES, judge_lists
+from cfcore.messages import say
 from cfcore.model import Explanation, Model, Spec
 from cfcore.ratings import Ratings
-from cfcore.yardsticks import MostPopular
 
 TRAINING_SAMPLE = 20_000  # the training error is taken on about this many ratings at most
 
@@ -42,9 +42,18 @@ class Trial:
 
     def __post_init__(self) -> None:
         if isinstance(self.spec, type) or not callable(getattr(self.spec, "fit", None)):
-            raise SettingError(f"spec must be a method with its settings, such as cfcore.KNN(), not {self.spec!r}.")
+            raise SettingError(
+                say(
+                    "spec must be a method with its settings, such as cfcore.KNN(), not {value}.", value=repr(self.spec)
+                )
+            )
         if self.top_n is not None:
             checks.whole_number("top_n", self.top_n, least=1, most=MOST_CANDIDATES)
+
+    @property
+    def rates(self) -> bool:
+        """False if the method only ranks. A caller's own spec, which need have nothing but `fit`, predicts ratings."""
+        return getattr(self.spec, "rates", True)
 
     def run(self, ratings: Ratings, fold: int) -> FoldResult:
         training, test = self.split.parts(ratings, fold)
@@ -63,7 +72,7 @@ class Trial:
             scores["training_rmse"] = rmse(
                 errors_on(model, training.subset(draws * len(training) < TRAINING_SAMPLE))[0]
             )
-        if isinstance(self.spec, MostPopular):  # it predicts no ratings, so it has no error
+        if not self.rates:  # it predicts no ratings, so it has no error
             scores, bands = dict.fromkeys(scores, np.nan), {}
         if self.top_n is not None:
             quality, user_count = judge_lists(model, test, self.top_n, self.split.seed)

@@ -6,6 +6,7 @@ from typing import NoReturn, Protocol
 import streamlit as st
 
 from cfcore import Ratings
+from cfcore.messages import joined, say, say_count
 from cfui import markup
 from cfui.kit import controls
 from cfui.kit.page_state import setting
@@ -32,8 +33,18 @@ class Source:
     @property
     def caption(self) -> markup.Html:
         (users, items), (low, high) = self.ratings.shape, self.ratings.scale
-        size = f"{counted(len(self.ratings), 'rating')} of {counted(items, self.noun)} by {counted(users, 'user')}"
-        return markup.caption(f"{size}, from {exact(low)} to {exact(high)}. ", CREDIT * (self.kind == "movielens"))
+        films = self.kind == "movielens"
+        size = say(
+            "{ratings} of {items} by {users}, from {lowest} to {highest}.",
+            ratings=say_count("{count} rating", "{count:,} ratings", len(self.ratings)),
+            items=say_count("{count} film", "{count:,} films", items)
+            if films
+            else say_count("{count} item", "{count:,} items", items),
+            users=say_count("{count} user", "{count:,} users", users),
+            lowest=exact(low),
+            highest=exact(high),
+        )
+        return markup.caption(joined([size, CREDIT if films else ""]))
 
 
 def counted(count: int, noun: str) -> str:
@@ -63,20 +74,27 @@ def choose_source(session: Session, state: HasSource) -> Source:
     """The control. If the choice has no ratings, the page says so and ends there."""
     lesson, source, kind = session.lesson, find_source(session, state), _kind(session, state)
     options = {
-        "movielens": "MovieLens films",
-        "import": f"Import: {lesson.upload or 'no file'}",
-        "lesson": "Your matrix (Ratings page)",
+        "movielens": say("MovieLens films"),
+        "import": say("Import: {file}", file=lesson.upload) if lesson.upload else say("Import: no file"),
+        "lesson": say("Your matrix (Ratings page)"),
     }
     if lesson.upload is None and kind != "import":
         del options["import"]
     key, look = f"{session.page}_source", {"filter_mode": None, "width": 235}
-    controls.choose(session, st.selectbox, "Data", key, options, kind, setting(state, "source"), **look)
+    controls.choose(session, st.selectbox, say("Data"), key, options, kind, setting(state, "source"), **look)
     if source is None:
         if kind == "lesson" or lesson.dataset is not None:
-            stop_with("There are no ratings yet. Enter or import some on the Ratings page, or choose other data.")
+            stop_with(say("There are no ratings yet. Enter or import some on the Ratings page, or choose other data."))
         if lesson.upload is None:
-            stop_with("The imported file is no longer here. Import it again on the Ratings page, or choose other data.")
-        stop_with(f"Uploads are not stored. Import {lesson.upload} again on the Ratings page, or choose other data.")
+            stop_with(
+                say("The imported file is no longer here. Import it again on the Ratings page, or choose other data.")
+            )
+        stop_with(
+            say(
+                "Uploads are not stored. Import {file} again on the Ratings page, or choose other data.",
+                file=lesson.upload,
+            )
+        )
     return source
 
 

@@ -1,6 +1,7 @@
 """What is too much for a shared server. A fit cannot be stopped halfway, so each must be short and small."""
 
 from cfcore import Ratings
+from cfcore.messages import say
 from cfcore.model import MethodSpec, Spec
 
 MOST_FACTORS = 6_500_000  # numbers in P and Q, of which training keeps several copies
@@ -14,5 +15,5 @@ def check_affordable(spec: Spec, ratings: Ratings) -> None:
     operations, numbers = spec.cost(ratings)
     if operations > MOST_OPERATIONS or numbers > MOST_FACTORS:
         raise ValueError(
-            "That is too much for a shared server. Use smaller settings or less data, or cfcore in Python."
+            say("That is too much for a shared server. Use smaller settings or less data, or cfcore in Python.")
         )

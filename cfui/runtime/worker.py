@@ -13,6 +13,7 @@ from collections import deque
 from collections.abc import Callable, Hashable, Mapping, MutableMapping
 from typing import Any, NamedTuple
 
+from cfcore.messages import say
 from cfui.runtime.memory import give_back_memory
 
 MOST_JOBS = 128
@@ -20,7 +21,7 @@ LONGEST_REST = 0.01  # seconds
 
 
 class Failure(NamedTuple):
-    reason: str
+    reason: str  # a Message, in no visitor's language yet
 
 
 class QueueFullError(ValueError):
@@ -61,7 +62,7 @@ class Worker:
                 job.ended.set()
                 return job
             if len(self._jobs) >= self._most_jobs:
-                raise QueueFullError("The server's queue is full. Try again in a minute.")
+                raise QueueFullError(say("The server's queue is full. Try again in a minute."))
             self._jobs.insert(0 if urgent else len(self._jobs), job)
             if not self._running:
                 self._running = True
@@ -121,7 +122,7 @@ def _attempt(task: Callable[[], Any]) -> Any:
         return Failure(str(error).replace("learning_rate", "the learning rate"))
     except Exception:  # everyone depends on this one thread, so nothing may end it
         logging.getLogger(__name__).exception("A task failed")
-        return Failure("The server could not compute this. Try smaller settings, or less data.")
+        return Failure(say("The server could not compute this. Try smaller settings, or less data."))
 
 
 WORKER = Worker()

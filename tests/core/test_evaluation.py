@@ -11,7 +11,7 @@ import pytest
 from cfcore import KNN, MF, TUNED, Baseline, Ratings, RatingsError, SettingError, Similarity, evaluate
 from cfcore.evaluation.metrics import banded, list_quality, mae, rmse
 from cfcore.evaluation.splits import Split
-from cfcore.evaluation.summary import duel, overall, rmse_by_band
+from cfcore.evaluation.summary import duel, leaders, overall, rmse_by_band
 from cfcore.evaluation.top_n import judge_lists
 from cfcore.evaluation.trials import FoldResult, Trial
 from cfcore.synthetic import Recipe
@@ -157,6 +157,27 @@ def test_a_duel_by_hand():
     assert (close.winner, close.folds_won, close.clear) == (0, 2, False)
     assert duel(folds(1, 2), folds(2, 1)).winner is None
     assert not duel(folds(1), folds(2)).clear
+    assert duel(folds(1, 1, 9), folds(2, 2)) == pytest.approx((0, 1, 2, 2, True))  # the third fold is not shared
+
+
+def test_leaders_have_the_lowest_error_or_the_best_lists_and_tie_as_written():
+    scores = {"a": (0.9004, 0.1), "b": (0.9001, 0.2), "c": (0.9006, 0.1), "ranks": (math.nan, 0.3)}
+    trials = {
+        trial: [FoldResult({"rmse": error, "ndcg": ndcg, "tested": 10, "ranked_users": 2}, {})]
+        for trial, (error, ndcg) in scores.items()
+    }
+    assert leaders(trials, "rmse", "{:.3f}".format) == ("b", ["a", "b"])
+    assert leaders(trials, "ndcg", "{:.3f}".format) == ("ranks", ["ranks"])
+    assert leaders({"ranks": trials["ranks"]}, "rmse", str) == (None, [])
+
+
+def test_any_spec_that_only_ranks_has_lists_but_no_error():
+    class Ranking(Baseline):
+        rates = False
+
+    ranked, rated = (evaluate(spec, RATINGS, top_n=3) for spec in (Ranking(), Baseline()))
+    assert ranked[["rmse", "mae", "coverage"]].isna().all(axis=None)
+    assert ranked["ndcg"].tolist() == rated["ndcg"].tolist()
 
 
 @pytest.mark.parametrize(

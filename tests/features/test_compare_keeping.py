@@ -18,32 +18,37 @@ from tests.lessons import of_matrix
 
 
 def test_the_whole_set_up_comes_back():
-    state = Comparison("lesson", "holdout", 3, 35, 7, 5, ["ALS", "As on Factors"], edited="SGD", charted=[])
-    state.question, state.swept_method, state.swept_setting = "User- or item-based?", "Item k-NN", "k"
-    for name, path, value in (
-        ("SGD", "learning_rate", 0.002),
-        ("ALS", "factors", 3),
-        ("User k-NN", "similarity.significance", None),
-        ("Item k-NN", "similarity.norms", None),
-        ("Item k-NN", "similarity.measure", "pearson_shared"),
-        ("Least-squares baseline", "reg_user", 0.0),
+    state = Comparison("lesson", "holdout", 3, 35, 7, 5, ["als", "lesson_mf"], edited="sgd", charted=[])
+    state.question, state.swept_method, state.swept_setting = "side", "item", "k"
+    for method, path, value in (
+        ("sgd", "learning_rate", 0.002),
+        ("als", "factors", 3),
+        ("user", "similarity.significance", None),
+        ("item", "similarity.norms", None),
+        ("item", "similarity.measure", "pearson_shared"),
+        ("least_squares", "reg_user", 0.0),
     ):
-        state.specs[name] = put(state.specs[name], path, value)
+        state.specs[method] = put(state.specs[method], path, value)
     Keeper(again := Comparison()).hear(json.dumps(state.to_document()), None)
     assert again == state
 
 
 @pytest.mark.parametrize("junk", [None, True, -1, 1e400, 10**9, "x", [[]], {"a": 1}])
 def test_what_no_control_could_have_set_is_ignored(junk):
-    kept = dict.fromkeys(set(Comparison().to_document()) - {"chosen", "charted"}, junk)
-    specs = {"ALS": {"factors": junk, "reg": junk, "solver": "sgd"}, "Item k-NN": {"formula": junk}, "SGD": junk}
+    kept = dict.fromkeys(Comparison().to_document(), junk)
+    specs = {"als": {"factors": junk, "reg": junk, "solver": "sgd"}, "item": {"formula": junk}, "sgd": junk}
     for document in kept, {"specs": specs}:
         (state := Comparison()).take_up(document)
         assert state == Comparison()
 
 
-def finished(trials, ratings):
-    run = Run(trials, ratings)
+def test_a_damaged_entry_costs_no_other():
+    (state := Comparison()).take_up({"seed": 7, "folds": 11, "specs": {"als": {"factors": 3, "reg": -1}, "gone": {}}})
+    assert (state.seed, state.folds, state.specs["als"].factors, state.specs["als"].reg) == (7, 5, 3, 14)
+
+
+def finished(plan, ratings):
+    run = Run(plan, ratings)
     assert run.job.ended.wait(120)
     return run
 
@@ -51,16 +56,16 @@ def finished(trials, ratings):
 def test_downloads_by_hand():
     # Without 1, 2 or 5 the mean is 3.5, 3 or 1.5: the errors are 2.5, 1 and 3.5, and the RMSE is √6.5.
     ratings, lesson = Ratings.from_matrix([[1, 2, 5]]), of_matrix([[1, 2, 5]])
-    state = Comparison(split_kind="leave_one_out", chosen=["Global mean", "Baseline"], swept_method="Lecture k-NN")
-    run = finished(state.comparison_trials(lesson, ratings), ratings)
+    state = Comparison(split_kind="leave_one_out", chosen=["mean", "baseline"], swept_method="lecture")
+    run = finished(state.comparison_plan(lesson, ratings), ratings)
     table = downloads.by_fold(run).query("method == 'Global mean'")
     assert sorted(table["rmse"]) == [1, 2.5, 3.5]
     assert table["pooled_rmse"].tolist() == pytest.approx([6.5**0.5] * 3)
-    bands = downloads.by_count(["Global mean"], run)
+    bands = downloads.by_count(["mean"], run)
     assert bands[["method", "side", "tested"]].to_numpy().tolist() == [["Global mean", s, 3] for s in ("user", "item")]
     assert bands["rmse"].tolist() == pytest.approx([6.5**0.5] * 2)
     state.swept_setting = "k"
-    sweep = downloads.sweep("Lecture k-NN", "k", finished(state.sweep_trials(lesson, ratings), ratings))
+    sweep = downloads.sweep("Lecture k-NN", "k", finished(state.sweep_plan(lesson, ratings), ratings))
     assert sweep[["method", "setting", "value"]].drop_duplicates().to_numpy().tolist() == [
         ["Lecture k-NN", "k", k] for k in (1, 2, 5, 10, 20, 40, 80)
     ]

@@ -75,8 +75,8 @@ def test_changed_settings_are_run_and_survive_a_page_switch():
 
 def test_every_question_gets_an_answer():
     app = change_lesson(on_matrix(), tab="questions")
-    for number, question in enumerate(QUESTIONS.values()):
-        app.button(key=f"question_{number}").click().run()
+    for asked, question in QUESTIONS.items():
+        app.button(key=f"question_{asked}").click().run()
         assert len(re.findall(r"”\s+(beats|tie,)", finish(app))) == len(question.duels)
 
 

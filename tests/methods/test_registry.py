@@ -81,8 +81,10 @@ assert why.prediction == 4.25
 app = open_app("compare", lesson)
 next(box for box in app.selectbox if box.label == "Data").select_index(1).run()
 assert "Generous mean" in finish(app)
-next(box for box in app.selectbox if box.label == "Settings of").set_value("Generous mean").run()
-assert [box.value for box in app.number_input if box.label == "Bonus"] == [0.25]
+app.session_state["compare_methods"] = True
+next(box for box in app.run().selectbox if box.label == "Settings of").set_value("Generous mean")
+app.session_state["compare_methods"] = True
+assert [box.value for box in app.run().number_input if box.label == "Bonus"] == [0.25]
 """
 
 

@@ -1,1 +1,1 @@
-"""The Compare page, and what it shares with Recommend: the choice of data, and the queue for heavy work."""
+"""The Compare page: methods against each other, on ratings that they have not seen."""

@@ -4,42 +4,41 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from cfcore.evaluation.summary import overall, rmse_by_band
+from cfcore.evaluation.summary import pooled, rmse_in_tested_bands
 from cfui.features.compare.results import BANDS
 from cfui.features.compare.runs import Run
-
-_POOLED = ("rmse", "mae", "coverage", "training_rmse", "precision", "recall", "ndcg")
+from cfui.locale import translated
 
 
 def by_fold(run: Run) -> pd.DataFrame:
     """A row for each trial and fold, with the figures over all its folds, and all that it takes to repeat it."""
     rows = []
-    for name, folds in run.outcomes()[0].items():
-        pooled = {f"pooled_{each}": overall(folds, each).value for each in _POOLED if each in folds[0].scores}
+    for trial, folds in run.outcomes()[0].items():
+        label, settings = translated(run.labels[trial]), repr(run.trials[trial])
+        together = {f"pooled_{measure}": value for measure, value in pooled(folds).items()}
         rows += [
-            {"method": name, "fold": number, **fold.scores, **pooled, "settings": repr(run.trials[name])}
+            {"method": label, "fold": number, **fold.scores, **together, "settings": settings}
             for number, fold in enumerate(folds)
         ]
     return pd.DataFrame(rows)
 
 
 def sweep(method: str, setting: str, run: Run) -> pd.DataFrame:
-    """A sweep's trials are named by their value of the setting."""
+    """`method` and `setting` are labels. A sweep's trials are labelled with their value of the setting."""
     table = by_fold(run)
     if table.empty:
         return table
-    table.insert(1, "setting", setting)
+    table.insert(1, "setting", translated(setting))
     table.insert(2, "value", table["method"].astype(float))
-    return table.assign(method=method)
+    return table.assign(method=translated(method))
 
 
 def by_count(charted: Sequence[str], run: Run) -> pd.DataFrame:
     rows = [
-        (name, side, band, tested, rmse)
-        for name, folds in run.outcomes()[0].items()
-        if name in charted
+        (translated(run.labels[trial]), side, BANDS[band], tested, rmse)
+        for trial, folds in run.outcomes()[0].items()
+        if trial in charted
         for side in ("user", "item")
-        for band, tested, rmse in zip(BANDS, *rmse_by_band(folds, side), strict=True)
-        if tested
+        for band, tested, rmse in zip(*rmse_in_tested_bands(folds, side), strict=True)
     ]
     return pd.DataFrame(rows, columns=["method", "side", "training_ratings", "tested", "rmse"])

@@ -1,57 +1,83 @@
 """Starting, following and stopping a run."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
+from typing import TypeVar
 
 import pandas as pd
 import streamlit as st
 
 from cfcore import Ratings
-from cfcore.evaluation.trials import FoldResult, Trial
-from cfcore.messages import listing
+from cfcore.messages import joined, listing, say, say_count
 from cfcore.writing import table_csv
 from cfui import markup
-from cfui.features.compare.runs import Run
+from cfui.features.compare.runs import Finished, Plan, Run
 from cfui.features.compare.state import Comparison
 from cfui.kit import controls
 from cfui.kit.session import Session
-from cfui.lab.sources import counted, stop_with
+from cfui.lab.sources import stop_with
+from cfui.locale import LANGUAGE, translated
 from cfui.runtime.worker import WORKER, QueueFullError
 
 POLL_SECONDS = 0.6
-Finished = dict[str, list[FoldResult]]
+Result = TypeVar("Result")
 
 
-def run_of(state: Comparison, name: str, trials: dict[str, Trial], ratings: Ratings) -> Run:
-    """The latest run of this name. One is started if there is none on these data."""
+def _in_this_language(act: Callable[[], Result]) -> Callable[[], Result]:
+    """Streamlit calls a download or a fragment later, on a thread where the page has chosen no language."""
+    language = LANGUAGE.get()
+
+    @wraps(act)
+    def later() -> Result:
+        before = LANGUAGE.set(language)
+        try:
+            return act()
+        finally:
+            LANGUAGE.reset(before)
+
+    return later
+
+
+def run_of(state: Comparison, purpose: str, plan: Plan, ratings: Ratings) -> Run:
+    """The latest run for this purpose. One is started if there is none on these data."""
     for other, run in list(state.runs.items()):
         if run.fingerprint != ratings.fingerprint:
             state.forget(other)
-    if name not in state.runs:
+    if purpose not in state.runs:
         try:
-            state.runs[name] = Run(trials, ratings)
+            state.runs[purpose] = Run(plan, ratings)
         except QueueFullError as error:
-            st.button("Try again")
+            st.button(translated(say("Try again")))
             stop_with(str(error))
-    return state.runs[name]
+    return state.runs[purpose]
 
 
-def buttons(session: Session, state: Comparison, name: str, file: str, table: Callable[[Run], pd.DataFrame]) -> None:
-    """Stop or go on with the run of this name, and download the table that is made of it."""
-    run = state.runs[name]
+def buttons(session: Session, state: Comparison, purpose: str, file: str, table: Callable[[Run], pd.DataFrame]) -> None:
+    """Stop or go on with the run for this purpose, and download the table that is made of it."""
+    run = state.runs[purpose]
     if run.job.pending or run.job.complete:
-        controls.action(session, "Stop", partial(WORKER.stop, run.job), key=f"stop_{name}", disabled=run.job.complete)
+        controls.action(
+            session, say("Stop"), partial(WORKER.stop, run.job), key=f"stop_{purpose}", disabled=run.job.complete
+        )
     else:  # the finished folds are cached, so a new run goes on from there
-        controls.action(session, "Go on", partial(state.forget, name), key=f"resume_{name}")
+        controls.action(session, say("Go on"), partial(state.forget, purpose), key=f"resume_{purpose}")
     st.download_button(
-        "Download results",
-        lambda: table_csv(table(run)),
+        translated(say("Download results")),
+        _in_this_language(lambda: table_csv(table(run))),
         file,
         "text/csv",
         key=f"download_{file}",
         on_click="ignore",
         disabled=run.job.pending or not run.job.results,
     )
+
+
+def _working(done: int, total: int, others: int) -> str:
+    fits = say_count(
+        "Working: {done:,} of {count} fit done.", "Working: {done:,} of {count:,} fits done.", total, done=done
+    )
+    turns = say_count("Taking turns with {count} other job.", "Taking turns with {count:,} other jobs.", others)
+    return joined([fits, turns if others else ""])
 
 
 def follow(session: Session, run: Run, view: Callable[[Finished], None], outdated: bool = False) -> None:
@@ -62,20 +88,26 @@ def follow(session: Session, run: Run, view: Callable[[Finished], None], outdate
         if was_pending and not job.pending:
             st.rerun()  # the whole page: that ends the polling, and updates the buttons
         finished, failed = run.outcomes()
-        done = f"{len(job.results):,} of {counted(job.total, 'fit')}"
+        done = len(job.results)
         with st.container(key="run_status"):
             if was_pending:
-                others = WORKER.others(job)
-                turns = f" Taking turns with {counted(others, 'other job')}." if others else ""
-                st.progress(len(job.results) / job.total, f"Working: {done} done.{turns}")
+                st.progress(done / job.total, translated(_working(done, job.total, WORKER.others(job))))
             elif not job.complete:
-                st.html(markup.notice(f"Stopped after {done}."))
+                stopped = say_count(
+                    "Stopped after {done:,} of {count} fit.",
+                    "Stopped after {done:,} of {count:,} fits.",
+                    job.total,
+                    done=done,
+                )
+                st.html(markup.notice(stopped))
             if outdated:
-                st.html(markup.notice("The settings have changed since these results. Press Run comparison."))
+                st.html(markup.notice(say("The settings have changed since these results. Press Run comparison.")))
             for reason in dict.fromkeys(failed.values()):
-                names = listing([name for name in failed if failed[name] == reason])
-                st.html(markup.notice(f"No result for {names}. {reason}", kind="problem"))
+                labels = listing([run.labels[trial] for trial in failed if failed[trial] == reason])
+                st.html(
+                    markup.notice(joined([say("No result for {methods}.", methods=labels), reason]), kind="problem")
+                )
         if finished:
             view(finished)
 
-    st.fragment(show, run_every=POLL_SECONDS if was_pending else None)()
+    st.fragment(_in_this_language(show), run_every=POLL_SECONDS if was_pending else None)()
