@@ -10,7 +10,7 @@ from pathlib import Path
 
 from cfcore import KNN, MF
 from cfcore.fast import compiler
-from cfcore.methods.factors import training
+from cfcore.methods.factors import sgd, training
 from cfcore.synthetic import Recipe
 
 DELAY = 4  # seconds: the first visitor's page comes first
@@ -20,7 +20,8 @@ def compile_all() -> None:
     """Use each loop once, on each kind of number that it works with."""
     for side in (20, int(training.LARGE**0.5) + 1):
         ratings = Recipe(users=side, items=side, density=1).generate()
-        for spec in KNN(), MF(steps=1), MF("sgd", steps=1, learning_rate=0.001, order="shuffled"):
+        by_sgd = (MF("sgd", steps=1, learning_rate=0.001, order="shuffled", implicit=form) for form in sgd.EPOCHS)
+        for spec in KNN(), MF(steps=1), *by_sgd:
             spec.fit(ratings).predict(ratings.users[:1], ratings.items[:1])
 
 

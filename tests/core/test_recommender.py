@@ -57,7 +57,7 @@ def test_a_newcomers_baseline_by_hand():
 def test_folding_in_is_one_als_solve():
     model = MF(factors=3, biases="learned", reg_bias=2).fit(RATINGS)
     solved = model.factors.copy()
-    ALS(model.spec, RATINGS).solve_half(solved, "user", len(RATINGS.users))
+    ALS(model.spec, RATINGS).advance(solved, 0, len(RATINGS.users))
     for row in range(len(RATINGS.users)):
         profile, blanks = blanks_of(RATINGS, row)
         scores = fold_in.by_factors(model, profile, blanks)

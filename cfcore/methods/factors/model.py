@@ -11,7 +11,8 @@ import pandas as pd
 
 from cfcore.arrays import UNKNOWN, Matrix, Positions, Vector, lookup
 from cfcore.methods.baseline import Baseline, BaselineExplanation
-from cfcore.methods.factors.parameters import Factors, interactions, pulls_on
+from cfcore.methods.factors.newcomer import Newcomer, solve_newcomer
+from cfcore.methods.factors.parameters import INTERACTIONS, Factors, pulls_on
 from cfcore.methods.factors.settings import MFSettings
 from cfcore.methods.factors.training import Training
 from cfcore.model import Estimates, Explanation, Model
@@ -32,7 +33,7 @@ class MF(MFSettings):
 class FactorExplanation(Explanation):
     """what = Σ_k z_k q_k, where z = p + the sum of `pulls`."""
 
-    spec: MF
+    spec: MFSettings
     p: Vector
     q: Vector
     z: Vector
@@ -57,10 +58,15 @@ class MFModel(Model[FactorExplanation]):
         return pd.DataFrame({"objective": [each.objective for each in losses], "rmse": rmse})
 
     def estimate(self, rows: Positions, columns: Positions) -> Estimates:
+        """r̂ = μ + β_u + β_i + what. Where the user or the item has no ratings, μ and the biases are all there is."""
         factors, fallback = self.factors, self.has_no_ratings(rows, columns)
         biases = lookup(factors.user_bias, rows) + lookup(factors.item_bias, columns)
-        what = interactions(self.spec, self.ratings, factors, rows, columns)  # meaningless where it is a fallback
+        what = INTERACTIONS[self.spec.implicit](self.ratings, factors, rows, columns)
         return Estimates(biases + np.where(fallback, self.ratings.mean, factors.offset + what), fallback)
+
+    def fold_in(self, columns: Positions, values: Vector) -> Newcomer:
+        """One more user, who gave `values` to the items at `columns`. The model is only read."""
+        return solve_newcomer(self.spec, self.ratings, self.factors, columns, values)
 
     def explain_cell(self, row: int, column: int) -> FactorExplanation:
         spec, factors, fallback = self.spec, self.factors, self.no_ratings_reason(row, column)

@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from cfcore.arrays import UNKNOWN, Matrix, Positions, Vector
+from cfcore.arrays import Matrix, Positions, Vector
 from cfcore.errors import SettingError
+from cfcore.fast.vectors import row_dots, weighted_squares
+from cfcore.messages import listing, say
 from cfcore.methods.baseline import mean_biases
+from cfcore.methods.factors.settings import MFSettings
 from cfcore.ratings import Ratings
 
-if TYPE_CHECKING:
-    from cfcore.methods.factors.model import MF
-
 START_SPREAD = 0.1
-CHUNK = 50_000  # numbers gathered at a time: small enough to stay in the processor's cache
 
 
-@dataclass(frozen=True)
-class Factors:
+class Factors(NamedTuple):
     """r̂_ui = offset + β_u + β_i + z_u · q_i, where z_u is p_u unless SVD++ is on. Training updates these in place."""
 
     P: Matrix
@@ -37,7 +35,12 @@ class Factors:
 
     def first(self, count: int) -> Factors:
         """A view of the first `count` factors."""
-        return replace(self, P=self.P[:, :count], Q=self.Q[:, :count], Y=self.Y[:, :count])
+        return self._replace(P=self.P[:, :count], Q=self.Q[:, :count], Y=self.Y[:, :count])
+
+    @property
+    def T(self) -> Factors:
+        """A view in which users and items have changed places."""
+        return self._replace(P=self.Q, Q=self.P, user_bias=self.item_bias, item_bias=self.user_bias)
 
 
 class Loss(NamedTuple):
@@ -50,7 +53,7 @@ class Loss(NamedTuple):
         return self.error + self.penalty
 
 
-def starting_factors(spec: MF, ratings: Ratings, start: tuple[Any, Any] | None = None) -> Factors:
+def starting_factors(spec: MFSettings, ratings: Ratings, start: tuple[Any, Any] | None = None) -> Factors:
     shapes = [(count, spec.factors) for count in ratings.shape]
     if start is None:
         random = np.random.RandomState(spec.seed)  # unlike Generator's, its draws are promised never to change
@@ -65,80 +68,98 @@ def starting_factors(spec: MF, ratings: Ratings, start: tuple[Any, Any] | None =
 
 
 def _checked_start(start: tuple[Any, Any], shapes: list[tuple[int, int]]) -> list[Matrix]:
-    expected = f"start must be (P, Q): finite numbers, in the shapes {shapes[0]} and {shapes[1]}"
+    wanted = {"p_shape": str(shapes[0]), "q_shape": str(shapes[1])}
+    expected = say("start must be (P, Q): finite numbers, in the shapes {p_shape} and {q_shape}.", **wanted)
     try:
         matrices = [np.array(matrix, dtype=np.float64, order="C") for matrix in start]
     except (TypeError, ValueError):
-        raise SettingError(f"{expected}.") from None
-    if [matrix.shape for matrix in matrices] != shapes:
-        raise SettingError(f"{expected}, not {' and '.join(str(matrix.shape) for matrix in matrices)}.")
-    if not all(np.abs(matrix).max() < 1e50 for matrix in matrices):  # beyond that, J overflows
-        raise SettingError(f"{expected}.")
+        raise SettingError(expected) from None
+    if matrices and [matrix.shape for matrix in matrices] != shapes:
+        raise SettingError(
+            say(
+                "start must be (P, Q): finite numbers, in the shapes {p_shape} and {q_shape}, not {given_shapes}.",
+                **wanted,
+                given_shapes=listing([str(matrix.shape) for matrix in matrices]),
+            )
+        )
+    if not matrices or not all(np.abs(matrix).max() < 1e50 for matrix in matrices):  # beyond that, J overflows
+        raise SettingError(expected)
     return matrices
 
 
-def row_dots(A: Matrix, rows: Positions, B: Matrix, columns: Positions) -> Vector:
-    """A[rows[n]] · B[columns[n]] for each n."""
-    dots, size = np.empty(len(rows)), max(CHUNK // A.shape[1], 1)
-    for first in range(0, len(rows), size):
-        part = slice(first, first + size)
-        dots[part] = np.einsum("nk,nk->n", A.take(rows[part], axis=0), B.take(columns[part], axis=0))
-    return dots
+def plain_interactions(ratings: Ratings, factors: Factors, rows: Positions, columns: Positions) -> Vector:
+    """p_u · q_i."""
+    return row_dots(factors.P, rows, factors.Q, columns)
 
 
-def implicit_vectors(spec: MF, factors: Factors) -> Matrix:
-    """What a rated item adds to its rater's vector under SVD++: q_j in the Lecture form, y_j in Koren's."""
-    return factors.Q if spec.implicit == "shared" else factors.Y
+def lecture_interactions(ratings: Ratings, factors: Factors, rows: Positions, columns: Positions) -> Vector:
+    """(p_u + Σ q_j/√|R|) · q_i, where R holds the user's rated items other than i."""
+    P, Q, is_rated = factors.P, factors.Q, ratings.is_rated(rows, columns)
+    sums = ratings.pattern @ Q  # Σ q_j over each user's rated items
+    pull = row_dots(sums, rows, Q, columns) - is_rated * row_dots(Q, columns, Q, columns)
+    size = ratings.user_counts[rows] - is_rated  # |R|
+    return row_dots(P, rows, Q, columns) + np.where(size > 0, pull / np.sqrt(np.maximum(size, 1)), 0)
 
 
-def pulls_on(spec: MF, ratings: Ratings, factors: Factors, row: int, column: int) -> tuple[Positions, Matrix]:
+def koren_interactions(ratings: Ratings, factors: Factors, rows: Positions, columns: Positions) -> Vector:
+    """(p_u + Σ y_j/√|R|) · q_i, where R holds all the user's rated items."""
+    sums = ratings.pattern @ factors.Y  # Σ y_j over each user's rated items
+    Z = factors.P + sums / np.sqrt(np.maximum(ratings.user_counts, 1))[:, None]
+    return row_dots(Z, rows, factors.Q, columns)
+
+
+INTERACTIONS = {None: plain_interactions, "shared": lecture_interactions, "separate": koren_interactions}
+
+
+def pulls_on(spec: MFSettings, ratings: Ratings, factors: Factors, row: int, column: int) -> tuple[Positions, Matrix]:
     """For one cell: the items of R, and the vector that each adds to p_u. There are none without SVD++."""
-    pulling = ratings.columns[ratings.span(row if spec.implicit else UNKNOWN)]
-    if spec.implicit == "shared":
-        pulling = pulling[pulling != column]
-    return pulling, implicit_vectors(spec, factors)[pulling] / np.sqrt(max(len(pulling), 1))
+    rated = ratings.columns[ratings.span(row)]
+    pulling, vectors = {
+        None: (rated[:0], factors.Y),
+        "shared": (rated[rated != column], factors.Q),
+        "separate": (rated, factors.Y),
+    }[spec.implicit]
+    return pulling, vectors[pulling] / np.sqrt(max(len(pulling), 1))
 
 
-def interactions(spec: MF, ratings: Ratings, factors: Factors, rows: Positions, columns: Positions) -> Vector:
-    """z_u · q_i, with z_u = p_u + Σ_{j∈R} (q_j or y_j)/√|R| under SVD++ and p_u otherwise."""
-    dots = row_dots(factors.P, rows, factors.Q, columns)
-    if spec.implicit is None:
-        return dots
-    pull = row_dots(ratings.pattern @ implicit_vectors(spec, factors), rows, factors.Q, columns)
-    size = ratings.user_counts[rows]
-    if spec.implicit == "shared":  # R leaves out the target item
-        rated = ratings.is_rated(rows, columns)
-        pull -= rated * row_dots(factors.Q, columns, factors.Q, columns)
-        size = size - rated
-    return dots + np.where(size > 0, pull / np.sqrt(np.maximum(size, 1)), 0)
-
-
-def predictions(spec: MF, ratings: Ratings, factors: Factors, rows: Positions, columns: Positions) -> Vector:
+def predictions(spec: MFSettings, ratings: Ratings, factors: Factors, rows: Positions, columns: Positions) -> Vector:
     biases = factors.offset + factors.user_bias[rows] + factors.item_bias[columns]
-    return biases + interactions(spec, ratings, factors, rows, columns)
+    return biases + INTERACTIONS[spec.implicit](ratings, factors, rows, columns)
 
 
-def penalty_weights(spec: MF, counts: Positions) -> Vector:
+def penalty_weights(spec: MFSettings, counts: Positions) -> Vector:
     """How many times each user's or item's penalty counts in J."""
-    return counts.astype(np.float64) if spec.penalty == "per_rating" else np.ones(len(counts))
+    return {"plain": np.ones(len(counts)), "per_rating": counts.astype(np.float64)}[spec.penalty]
 
 
-def penalty(spec: MF, ratings: Ratings, factors: Factors) -> float:
-    """λ(Σ‖p_u‖² + Σ‖q_i‖²), and the same for learned biases and for Y."""
+def factor_penalty(spec: MFSettings, ratings: Ratings, factors: Factors) -> float:
+    """λ(Σ‖p_u‖² + Σ‖q_i‖²)."""
     users, items = penalty_weights(spec, ratings.user_counts), penalty_weights(spec, ratings.item_counts)
-    squares = _weighted_squares(users, factors.P) + _weighted_squares(items, factors.Q)
-    if spec.implicit == "separate":
-        squares += _weighted_squares(ratings.pattern.T @ users if spec.penalty == "per_rating" else items, factors.Y)
-    if spec.biases != "learned":
-        return spec.reg * squares
-    bias_squares = (users * factors.user_bias**2).sum() + (items * factors.item_bias**2).sum()
-    return spec.reg * squares + spec.bias_reg * float(bias_squares)
+    return spec.reg * (weighted_squares(users, factors.P) + weighted_squares(items, factors.Q))
 
 
-def _weighted_squares(weights: Vector, vectors: Matrix) -> float:
-    return float((weights * np.einsum("nk,nk->n", vectors, vectors)).sum())
+def bias_penalty(spec: MFSettings, ratings: Ratings, factors: Factors) -> float:
+    """λ(Σβ_u² + Σβ_i²), with the biases' own λ."""
+    users, items = penalty_weights(spec, ratings.user_counts), penalty_weights(spec, ratings.item_counts)
+    return spec.bias_reg * float((users * factors.user_bias**2).sum() + (items * factors.item_bias**2).sum())
 
 
-def loss(spec: MF, ratings: Ratings, factors: Factors) -> Loss:
+def y_penalty(spec: MFSettings, ratings: Ratings, factors: Factors) -> float:
+    """λΣ‖y_j‖². Under "per_rating", y_j counts once for every rating by each user who rated j."""
+    times = {"plain": np.ones(len(factors.Y)), "per_rating": ratings.pattern.T @ ratings.user_counts}[spec.penalty]
+    return spec.reg * weighted_squares(times, factors.Y)
+
+
+def penalty_terms(spec: MFSettings) -> list[Callable[[MFSettings, Ratings, Factors], float]]:
+    applies = {factor_penalty: True, bias_penalty: spec.biases == "learned", y_penalty: spec.implicit == "separate"}
+    return [term for term in applies if applies[term]]
+
+
+def penalty(spec: MFSettings, ratings: Ratings, factors: Factors) -> float:
+    return sum(term(spec, ratings, factors) for term in penalty_terms(spec))
+
+
+def loss(spec: MFSettings, ratings: Ratings, factors: Factors) -> Loss:
+    """J = Σ(r − r̂)² + the penalty, over the known ratings."""
     errors = ratings.values - predictions(spec, ratings, factors, ratings.rows, ratings.columns)
     return Loss(float((errors**2).sum()), penalty(spec, ratings, factors))

@@ -11,7 +11,7 @@ import numpy as np
 
 from cfcore.arrays import Matrix
 from cfcore.errors import DivergenceError
-from cfcore.methods.factors.als import ALS, Solve
+from cfcore.methods.factors.als import Solve
 from cfcore.methods.factors.model import MF, MFModel
 from cfcore.methods.factors.parameters import Factors, Loss
 from cfcore.methods.factors.sgd import Update
@@ -87,10 +87,8 @@ class Replay:
         """The single update that led to this moment; None at the start."""
         if moment == Moment(0):
             return None
-        earlier, solver = self.move(moment, -1), self.training.solver
-        if isinstance(solver, ALS):
-            return solver.describe(self.factors_at(earlier), self.factors_at(moment), earlier.update)
-        return solver.describe(self.factors_at(Moment(earlier.step)), self.factors_at(earlier), *earlier)
+        step, update = self.move(moment, -1)
+        return self.training.solver.update_at(self.factors_at(Moment(step)), step, update)
 
     @cached_property
     def converged_at(self) -> int | None:

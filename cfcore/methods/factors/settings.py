@@ -12,6 +12,7 @@ from cfcore.ratings import Ratings
 from cfcore.settings import DOUBLING, Range, setting
 
 Solver = Literal["als", "sgd"]
+Form = Literal["shared", "separate"] | None  # of SVD++
 SOLVER_TEXTS = {
     "als": (say("ALS"), ""),
     "sgd": (say("SGD"), ""),
@@ -26,9 +27,8 @@ def _reg_range(spec: MFSettings) -> Range:
 
 
 def _steps_range(spec: MFSettings) -> Range:
-    return (
-        Range(1, 40, 1, DOUBLING[:5], say("Iterations"), "ALS") if spec.solver == "als" else Range(1, 100, 1, DOUBLING)
-    )
+    ranges = {"als": Range(1, 40, 1, DOUBLING[:5], say("Iterations"), "ALS"), "sgd": Range(1, 100, 1, DOUBLING)}
+    return ranges[spec.solver]
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class MFSettings(MethodSpec):
             "per_rating": (say("Per rating"), say("Each user and item is penalized once for every rating.")),
         },
     )
-    implicit: Literal["shared", "separate"] | None = setting(
+    implicit: Form = setting(
         None,
         "SVD++",
         term="SVD++",
@@ -95,6 +95,11 @@ class MFSettings(MethodSpec):
             raise SettingError(
                 say("implicit (SVD++) needs solver='sgd': ALS has no closed form for it, and accepts None.")
             )
+
+    @property
+    def folds_in(self) -> bool:  # type: ignore[override]
+        """With Q frozen, one solve minimizes a new user's part of J, whichever solver found Q."""
+        return self.implicit is None
 
     @property
     def bias_reg(self) -> float:

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from cfcore.errors import DivergenceError
-from cfcore.methods.factors.als import ALS
+from cfcore.messages import say
 from cfcore.methods.factors.parameters import Factors, Loss, loss, penalty, starting_factors
-from cfcore.methods.factors.sgd import SGD, for_speed
+from cfcore.methods.factors.settings import MFSettings
+from cfcore.methods.factors.solvers import SOLVERS
 from cfcore.model import require_ratings
 from cfcore.ratings import Ratings
-
-if TYPE_CHECKING:
-    from cfcore.methods.factors.model import MF
 
 LARGE = 20_000  # above this many ratings SGD works in float32, and computes J only when an epoch looks wrong
 BLOW_UP = 1_000  # J over this many times its start has diverged
@@ -25,25 +23,22 @@ BLOW_UP = 1_000  # J over this many times its start has diverged
 class Training:
     """A run is fixed by its settings, ratings and start, so any part of it can be made again."""
 
-    def __init__(self, spec: MF, ratings: Ratings, start: tuple[Any, Any] | None = None) -> None:
+    def __init__(self, spec: MFSettings, ratings: Ratings, start: tuple[Any, Any] | None = None) -> None:
         self.spec, self.ratings = spec, require_ratings(ratings)
         self.start = starting_factors(spec, ratings, start)
-        self.solver = ALS(spec, ratings) if spec.solver == "als" else SGD(spec, ratings)
+        self.solver = SOLVERS[spec.solver](spec, ratings)
 
     def steps(self) -> Iterator[Factors]:
         """The factors at the start and after each step: one object, updated in place."""
         large = len(self.ratings) > LARGE
-        working = for_speed(self.start) if large and isinstance(self.solver, SGD) else self.start.copy()
+        working = self.solver.for_speed(self.start) if large else self.start.copy()
         factors = working.first(self.spec.factors)
         yield factors
         for step in range(self.spec.steps):
             with np.errstate(all="ignore"):  # overflow is reported below, as divergence
-                if isinstance(self.solver, ALS):  # J never rises, so there is nothing to watch
-                    self.solver.advance(working, step, self.solver.updates_per_step)
-                else:
-                    running_error, _ = self.solver.advance(working, step, self.solver.updates_per_step)
-                    if not (large and self._looks_fine(factors, step, running_error)):
-                        self._check(factors, step)
+                running_error = self.solver.advance(working, step, self.solver.updates_per_step)
+                if running_error is not None and not (large and self._looks_fine(factors, step, running_error)):
+                    self._check(factors, step)
             yield factors
 
     def finish(self) -> Factors:
@@ -74,6 +69,12 @@ class Training:
     def _check(self, factors: Factors, step: int) -> None:
         if self.has_diverged(factors):
             raise DivergenceError(
-                f"SGD diverged in epoch {step + 1}: J grew to over {BLOW_UP:,} times its start. "
-                f"Lower learning_rate, now {self.spec.learning_rate:g}, until J falls from epoch to epoch."
+                say(
+                    "SGD diverged in epoch {epoch}: J grew to over {times:,} times its start. "
+                    "Lower {setting}, now {rate:g}, until J falls from epoch to epoch.",
+                    epoch=step + 1,
+                    times=BLOW_UP,
+                    setting="learning_rate",  # a page may put its control's label here
+                    rate=self.spec.learning_rate,
+                )
             )
