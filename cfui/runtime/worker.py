@@ -13,7 +13,7 @@ from collections import deque
 from collections.abc import Callable, Hashable, Mapping, MutableMapping
 from typing import Any, NamedTuple
 
-from cfcore.messages import say
+from cfcore.messages import Message, say
 from cfui.runtime.memory import give_back_memory
 
 MOST_JOBS = 128
@@ -115,11 +115,18 @@ class Worker:
         return True
 
 
+def _for_a_page(reason: str) -> str:
+    """The engine names a setting as Python does, which a visitor has never seen."""
+    if isinstance(reason, Message) and reason.values.get("setting") == "learning_rate":
+        return Message(reason.template, reason.plural, {**reason.values, "setting": say("the learning rate")})
+    return reason
+
+
 def _attempt(task: Callable[[], Any]) -> Any:
     try:
         return task()
     except ValueError as error:
-        return Failure(str(error).replace("learning_rate", "the learning rate"))
+        return Failure(_for_a_page(str(error)))
     except Exception:  # everyone depends on this one thread, so nothing may end it
         logging.getLogger(__name__).exception("A task failed")
         return Failure(say("The server could not compute this. Try smaller settings, or less data."))

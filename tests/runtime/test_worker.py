@@ -2,16 +2,19 @@
 
 import threading
 from functools import partial
+from gettext import NullTranslations
 
 import numpy as np
 import pytest
 from cachetools import LRUCache
 
 from cfcore import KNN, MF, TUNED, Ratings
+from cfcore.messages import rendered
 from cfcore.names import numbered
 from cfui.lesson.movielens import movielens
 from cfui.runtime.limits import check_affordable
 from cfui.runtime.worker import Failure, Job, QueueFullError, Worker
+from tests.samples import film_club
 
 
 class Bench:
@@ -72,6 +75,18 @@ def test_a_failing_task_is_reported_and_the_rest_goes_on():
     assert "invalid literal" in job.results[1].reason
     assert isinstance(job.results[2], Failure)
     assert cache == {3: "fine"}
+
+
+def test_a_failure_can_still_be_translated_and_names_the_setting_in_words():
+    class Loud(NullTranslations):
+        def gettext(self, message):
+            return f"«{message}»"
+
+    job = Worker().submit(Job({1: partial(MF("sgd", learning_rate=2).fit, film_club()), 2: lambda: 1 / 0}, {}))
+    assert job.ended.wait(120)
+    diverged, broken = (rendered(job.results[key].reason, Loud()) for key in (1, 2))
+    assert diverged.startswith("«SGD diverged") and "Lower «the learning rate», now 2," in diverged
+    assert broken.startswith("«The server")
 
 
 def test_only_what_would_hold_up_the_server_is_refused():
