@@ -1,4 +1,4 @@
-"""The Compare page's charts. All visitors share their specs, so each takes its translated words as arguments."""
+"""The Compare page's charts."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,41 +11,48 @@ from cfcore.evaluation.trials import FoldResult
 from cfcore.messages import say
 from cfui import palette
 from cfui.kit.charts.base import alt, built_once, draw
-from cfui.locale import translated
 
 _RMSE = {"format": ".3f", "title": "RMSE"}
 
 
 @built_once
-def _errors(title: str, x: str, method: str) -> Any:
+def _errors() -> Any:
     base = alt.Chart().encode(
-        alt.X("rmse:Q", title=x, scale=alt.Scale(zero=False, padding=10), axis=alt.Axis(tickCount=5, grid=True)),
+        alt.X(
+            "rmse:Q",
+            title=say("Test RMSE"),
+            scale=alt.Scale(zero=False, padding=10),
+            axis=alt.Axis(tickCount=5, grid=True),
+        ),
         alt.Y("method:N", title=None, sort=None, axis=alt.Axis(labelLimit=180, labelOverlap=False)),
-        tooltip=[alt.Tooltip("method:N", title=method), alt.Tooltip("rmse:Q", **_RMSE)],
+        tooltip=[alt.Tooltip("method:N", title=say("Method")), alt.Tooltip("rmse:Q", **_RMSE)],
     )
     return alt.layer(
         base.transform_filter("!datum.overall").mark_tick(color=palette.MEAN, size=16, thickness=1.5),
         base.transform_filter("datum.overall").mark_point(filled=True, size=70, opacity=1, color=palette.USER),
-    ).properties(title=title)
+    ).properties(title=say("Error: all folds (dot), each fold (tick)"))
 
 
 def errors(finished: Mapping[str, Sequence[FoldResult]], labels: Mapping[str, str]) -> None:
     rows = [(labels[trial], overall(folds, "rmse").value, True) for trial, folds in finished.items()]
     rows += [(labels[trial], rmse, False) for trial, folds in finished.items() for rmse in rmse_of_each_fold(folds)]
     method, rmse, is_overall = zip(*rows, strict=True)
-    spec = _errors(*translated([say("Error: all folds (dot), each fold (tick)"), say("Test RMSE"), say("Method")]))
-    description, height = translated(say("Test RMSE by method")), 100 + 29 * len(finished)
-    draw(spec, description, height, method=translated(method), rmse=rmse, overall=is_overall)
+    height = 100 + 29 * len(finished)
+    draw(_errors(), say("Test RMSE by method"), height, method=method, rmse=rmse, overall=is_overall)
 
 
 @built_once
-def _curves(title: str, x: str, line: str) -> Any:
+def _curves(title: str, x: str) -> Any:
     legend, scale = alt.Legend(title=None, columns=4), alt.Scale(range=list(palette.SERIES))
     base = alt.Chart().encode(
         alt.X("step:O", title=x, sort=None, axis=alt.Axis(labelAngle=0)),
         alt.Y("rmse:Q", title="RMSE", scale=alt.Scale(zero=False), axis=alt.Axis(tickCount=5)),
         alt.Color("series:N", sort=None, scale=scale, legend=legend),
-        tooltip=[alt.Tooltip("series:N", title=line), alt.Tooltip("step:O", title=x), alt.Tooltip("rmse:Q", **_RMSE)],
+        tooltip=[
+            alt.Tooltip("series:N", title=say("Series")),
+            alt.Tooltip("step:O", title=x),
+            alt.Tooltip("rmse:Q", **_RMSE),
+        ],
     )
     points = base.mark_point(filled=True, size=70, opacity=1).encode(alt.Shape("series:N", sort=None, legend=legend))
     return alt.layer(base.mark_line(strokeWidth=2), points).properties(title=title)
@@ -55,8 +62,7 @@ def curves(
     title: str, x: str, steps: Sequence[str], series: Mapping[str, Sequence[float] | Vector], labels: Mapping[str, str]
 ) -> None:
     """RMSE over a few named steps, evenly spaced. `series` and `labels` are by id."""
-    names = [translated(labels[line]) for line in series for _ in steps]
+    names = [labels[line] for line in series for _ in steps]
     rmse = np.concatenate(list(series.values()), dtype=float)
-    spec = _curves(*translated([title, x, say("Series")]))
-    description = translated(say("{title}: RMSE against {axis}", title=title, axis=x))
-    draw(spec, description, 340, series=names, step=[*steps] * len(series), rmse=rmse)
+    description = say("{title}: RMSE against {axis}", title=title, axis=x)
+    draw(_curves(title, x), description, 340, series=names, step=[*steps] * len(series), rmse=rmse)
