@@ -46,6 +46,8 @@ def helper(function: Function) -> Function:
 class Kernel:
     """A loop that runs as Python or as machine code."""
 
+    allocates = True
+
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
         self._compiled: Callable[..., Any] | None = None
@@ -55,11 +57,17 @@ class Kernel:
             return self.function
         with _compiling:
             if self._compiled is None:
-                self._compiled = _compile(self.function)
+                self._compiled = _compile(self.function, self.allocates)
             return self._compiled
 
 
-def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
+class InPlaceKernel(Kernel):
+    """One that makes no new array. numba then counts no references to views, which saves a sixth of ALS's time."""
+
+    allocates = False
+
+
+def _compile(function: Callable[..., Any], allocates: bool) -> Callable[..., Any]:
     import numba
     from numba.extending import register_jitable
 
@@ -69,10 +77,11 @@ def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
     function = FunctionType(function.__code__, function.__globals__, None, function.__defaults__, function.__closure__)
     function.__qualname__ += f"_{_EDITION}"
     # nogil, not parallel=True: that can abort the process when two visitors' threads call it at once.
+    options = _OPTIONS | {"nogil": True, "_nrt": allocates}
     try:
-        return numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
+        return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # numba found no folder that it may write its cache to
-        return numba.njit(nogil=True, **_OPTIONS)(function)
+        return numba.njit(**options)(function)
 
 
 def on_all_cores(job: Callable[[int, int], Result], work_before: Positions) -> list[Result]:

@@ -3,11 +3,14 @@
 import inspect
 from collections.abc import Callable
 from functools import cache
+from itertools import groupby
+from textwrap import dedent
 from typing import Any
 
 import streamlit as st
 
 from cfcore import Moment
+from cfcore.messages import say
 from cfcore.model import MethodSpec
 from cfui.lesson.lesson import Lesson
 from cfui.locale import translated
@@ -16,16 +19,21 @@ from cfui.methods.registry import family_of, model_of
 
 
 @cache
-def _source(functions: tuple[Callable[..., Any], ...]) -> str:
-    return "\n".join(f"# {function.__module__}\n{inspect.getsource(function)}" for function in functions)
+def listing_of(functions: tuple[Callable[..., Any], ...]) -> str:
+    """The functions' source, under the name of each one's module."""
+    return "\n".join(
+        f"# {module}\n" + "\n".join(dedent(inspect.getsource(function)) for function in group)
+        for module, group in groupby(functions, key=lambda function: function.__module__)
+    )
 
 
 def show_code(lesson: Lesson, spec: MethodSpec, moment: Moment | None = None) -> None:
     reproduce, engine = st.columns(2)
     with reproduce:
-        st.caption("Run this to get the same number, before clipping.")
+        st.caption(translated(say("Run this to get the same number, before clipping.")))
         st.code(snippet(lesson, spec, moment), wrap_lines=True, height=460)
     with engine:
         steps = family_of(spec).source(model_of(lesson, spec))
-        step = st.selectbox("The engine's own source for", list(steps), format_func=translated, filter_mode=None)
-        st.code(_source(steps[step]), height=420)
+        label = translated(say("The engine's own source for"))
+        step = st.selectbox(label, list(steps), format_func=translated, filter_mode=None)
+        st.code(listing_of(steps[step]), height=420)

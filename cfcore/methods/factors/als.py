@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cfcore.arrays import Matrix, Positions, Vector
-from cfcore.fast.compiler import Kernel, helper
+from cfcore.fast.compiler import InPlaceKernel, helper
 from cfcore.fast.ridge import Problem, Room, least_norm, rated_by, ridge, solve_all, spelled_out
 from cfcore.methods.factors.parameters import Factors, penalty_weights
 from cfcore.methods.factors.settings import MFSettings
@@ -22,7 +22,7 @@ def solve_user(u: int, problem: Problem, P: Matrix, room: Room) -> None:
     ridge(problem.Q, items, r, problem.reg, problem.weights[u], P[u], room)
 
 
-@Kernel
+@InPlaceKernel
 def solve_users(problem: Problem, first: int, last: int, P: Matrix, room: Room) -> None:
     """No user reads another's answer, so any order, or many at once, will do."""
     for u in range(first, last):

@@ -146,7 +146,7 @@ def bias_penalty(spec: MFSettings, ratings: Ratings, factors: Factors) -> float:
 
 def y_penalty(spec: MFSettings, ratings: Ratings, factors: Factors) -> float:
     """λΣ‖y_j‖². Under "per_rating", y_j counts once for every rating by each user who rated j."""
-    times = {"plain": np.ones(len(factors.Y)), "per_rating": ratings.pattern.T @ ratings.user_counts}[spec.penalty]
+    times = ratings.pattern.T @ ratings.user_counts if spec.penalty == "per_rating" else np.ones(len(factors.Y))
     return spec.reg * weighted_squares(times, factors.Y)
 
 
