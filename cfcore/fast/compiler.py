@@ -77,7 +77,7 @@ def _compile(function: Callable[..., Any], allocates: bool) -> Callable[..., Any
     function = FunctionType(function.__code__, function.__globals__, None, function.__defaults__, function.__closure__)
     function.__qualname__ += f"_{_EDITION}"
     # nogil, not parallel=True: that can abort the process when two visitors' threads call it at once.
-    options = _OPTIONS | {"nogil": True, "_nrt": allocates}
+    options: dict[str, Any] = _OPTIONS | {"nogil": True, "_nrt": allocates}
     try:
         return numba.njit(cache=True, **options)(function)
     except RuntimeError:  # numba found no folder that it may write its cache to

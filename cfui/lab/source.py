@@ -28,7 +28,7 @@ def listing_of(functions: tuple[Callable[..., Any], ...]) -> str:
 
 
 def show_code(lesson: Lesson, spec: MethodSpec, moment: Moment | None = None) -> None:
-    reproduce, engine = st.columns(2)
+    reproduce, engine = st.columns([2, 3])  # the formulas are in the longest lines
     with reproduce:
         st.caption(translated(say("Run this to get the same number, before clipping.")))
         st.code(snippet(lesson, spec, moment), wrap_lines=True, height=460)
@@ -36,4 +36,4 @@ def show_code(lesson: Lesson, spec: MethodSpec, moment: Moment | None = None) ->
         steps = family_of(spec).source(model_of(lesson, spec))
         label = translated(say("The engine's own source for"))
         step = st.selectbox(label, list(steps), format_func=translated, filter_mode=None)
-        st.code(listing_of(steps[step]), height=420)
+        st.code(listing_of(steps[step]), wrap_lines=True)
