@@ -1,12 +1,18 @@
 """What the visitor's browser keeps, and how the changes of two tabs are merged."""
 
 import json
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, Protocol
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, is_dataclass
+from typing import Any, Protocol, TypeVar, get_args, get_origin, get_type_hints
+
+from msgspec import Meta, Struct, ValidationError, convert
 
 Document = dict[str, Any]
 Settle = Callable[[Any, Any], Any]  # this tab's value and the other's → the one to keep
+
+Schema = TypeVar("Schema")
 
 _ABSENT: Any = object()
 
@@ -17,6 +23,33 @@ class Keepable(Protocol):
 
     def take_up(self, document: Document) -> None:
         """Become what the document says. It may be damaged or from an earlier release: keep whatever is sound."""
+
+
+def one_of(ids: Iterable[str]) -> Meta:
+    """For a schema: Annotated[str, one_of(ids)]."""
+    return Meta(pattern=rf"\A({'|'.join(map(re.escape, ids))})\Z")
+
+
+def salvaged(value: Any, schema: type[Schema]) -> Schema:
+    """Like msgspec.convert, but a damaged field, entry or element is left out, and does not cost the rest."""
+    origin, inner = get_origin(schema), get_args(schema)
+    if isinstance(value, str):  # JSON can hold half of a character, which could not be sent to the browser again
+        value = value.encode(errors="replace").decode()
+    elif isinstance(value, list) and (origin is list or inner[1:] == (...,)):
+        value = [sound for each in value for sound in _if_sound(each, inner[0])]
+    elif isinstance(value, dict) and origin is dict:
+        keys = {key: name for key in value for name in _if_sound(key, inner[0])}
+        value = {name: sound for key, name in keys.items() for sound in _if_sound(value[key], inner[1])}
+    elif isinstance(value, dict) and (is_dataclass(schema) or type(schema) is type(Struct)):
+        fields = get_type_hints(schema, include_extras=True)
+        value = {name: sound for name in fields if name in value for sound in _if_sound(value[name], fields[name])}
+    return convert(value, schema)
+
+
+def _if_sound(value: Any, schema: Any) -> list[Any]:
+    with suppress(ValidationError):
+        return [salvaged(value, schema)]
+    return []
 
 
 def this_tab(ours: Any, theirs: Any) -> Any:

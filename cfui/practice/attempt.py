@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from cfui.practice import stored
 from cfui.practice.checking import Verdict, check_steps
 from cfui.practice.exercise import Exercise
 from cfui.practice.progress import HELPED, HINTED, SHOWN, SOLVED, TRIED
@@ -46,15 +45,3 @@ class Attempt:
 
 def is_solved(verdicts: dict[str, Verdict | None]) -> bool:
     return all(verdict and verdict.right for verdict in verdicts.values())
-
-
-def read_attempt(value: object) -> Attempt:
-    kept = stored.mapping(value)
-    entered, checked = (
-        {step: stored.texts(texts) for step, texts in stored.mapping(entries).items()}
-        for entries in (
-            kept.get("entered"),
-            kept.get("checked", kept.get("entered")),
-        )  # 1.0.0 kept only what was checked
-    )
-    return Attempt(entered, checked, stored.texts(kept.get("hints")), kept.get("solution") is True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from cfcore.arrays import Matrix, Vector
+from cfcore.messages import joined, listing, say
 from cfui.numbers import parse_number
 from cfui.practice.exercise import MARGIN, Exercise, Part, distance
 from cfui.practice.roaming import Written
@@ -40,10 +41,12 @@ def check_steps(exercise: Exercise, entered: Mapping[str, Sequence[str]]) -> dic
         if not verdict.right and written:
             is_sound = all(each.right for each in written.values())
             if _gap(exercise.going_on(written, step), values) <= (MARGIN if is_sound else CARRY_ROOM):
-                message = "This follows correctly from your answers above. It will change when you mend them."
+                message = say("This follows correctly from your answers above. It will change when you mend them.")
                 verdict = _right(part, values) if is_sound else Verdict(False, message, carried=True)
             elif earlier := [named[slip] for slip in _near_slips(part, values) if slip in named]:
-                message = f"This is done correctly, apart from the slip that is named in step {min(earlier)}."
+                message = say(
+                    "This is done correctly, apart from the slip that is named in step {step}.", step=min(earlier)
+                )
                 verdict = Verdict(False, message, carried=True)
         named = dict.fromkeys(verdict.slips, number) | named
         verdicts[step], written[step] = verdict, Written(values, verdict.right)
@@ -62,19 +65,28 @@ def check(part: Part, entered: Sequence[str]) -> Verdict | None:
         return _right(part, values)
     if near := _near_slips(part, values):  # the nearest, and any that come to the same
         slips = tuple(slip for slip, gap in near.items() if gap <= min(near.values()) + MARGIN)
-        advice = " ".join(dict.fromkeys(slip.advice for slip in slips))
-        return Verdict(False, f"It looks as if you {', or '.join(slip.deed for slip in slips)}. {advice}", slips)
+        return Verdict(False, joined([_diagnosis(slips), *dict.fromkeys(slip.advice for slip in slips)]), slips)
     good = (part.low <= values) & (values <= part.high)
     if good.any() and not part.ask.choices:
         wrong = [box for box, is_good in zip(part.ask.boxes, good, strict=True) if not is_good]
-        return Verdict(False, f"Partly right. Look again at {' and '.join(wrong)}.")
-    return Verdict(False, "Not yet. Go through this step again.")
+        return Verdict(False, say("Partly right. Look again at {symbols}.", symbols=listing(wrong)))
+    return Verdict(False, say("Not yet. Go through this step again."))
+
+
+def _diagnosis(slips: Sequence[Slip]) -> str:
+    if len(slips) == 1:
+        return slips[0].diagnosis
+    return say(
+        "It looks as if you made one of these slips: {slips}.", slips=joined((slip.deed for slip in slips), "; ")
+    )
 
 
 def _right(part: Part, values: Vector) -> Verdict:
     if distance(values, part.right) < MARGIN:
-        return Verdict(True, "Right.")
-    return Verdict(True, f"Right, allowing for rounding. More exactly, {part.written(part.right, 3)}.")
+        return Verdict(True, say("Right."))
+    return Verdict(
+        True, say("Right, allowing for rounding. More exactly, {values}.", values=part.written(part.right, 3))
+    )
 
 
 def _gap(ways: Matrix, values: Vector) -> float:
@@ -86,11 +98,11 @@ def _read(part: Part, entered: Sequence[str]) -> Vector:
     if part.ask.choices:
         return np.array([float(name in entered) for name in part.ask.choices])
     if len(entered) != len(part.right) or not all(text.strip() for text in entered):
-        raise ValueError("Fill in every box of this step.")
+        raise ValueError(say("Fill in every box of this step."))
     try:
         return np.array([parse_number(text) for text in entered])
     except ValueError as error:
-        raise ValueError(f"{error} Write it like “3.62”, “3,62” or “7/2”.") from None
+        raise ValueError(joined([str(error), say("Write it like “3.62”, “3,62” or “7/2”.")])) from None
 
 
 def _near_slips(part: Part, values: Vector) -> dict[Slip, float]:

@@ -2,20 +2,41 @@
 
 import hashlib
 from dataclasses import asdict, dataclass, field
+from typing import Annotated
 
-from cfui.kit.keeping import Document
-from cfui.practice import stored
-from cfui.practice.attempt import Attempt, read_attempt
+from msgspec import Meta, Struct
+
+from cfcore.messages import say
+from cfui.kit.keeping import Document, one_of, salvaged
+from cfui.practice.attempt import Attempt, Entries
 from cfui.practice.exercise import Exercise
-from cfui.practice.topics import TOPICS
+from cfui.practice.topics import TOPICS, Topic
 
-SOURCES = {"drawn": "New numbers", "current": "The current matrix"}
+SOURCES = {"drawn": say("New numbers"), "current": say("The current matrix")}
 MAX_NUMBER = 1_000_000
+FIRST_TOPIC = next(iter(TOPICS))
+
+
+class _ReleasedAttempt(Struct, frozen=True):
+    """Release 1.0.0 kept only the open exercise, and only what had been checked."""
+
+    exercise: str
+    entered: Entries = {}
+    hints: list[str] = []
+    solution: bool = False
+
+
+class _Kept(Struct):
+    topic: Topic = FIRST_TOPIC
+    source: Annotated[str, one_of(SOURCES)] = "drawn"
+    numbers: dict[Topic, Annotated[int, Meta(ge=1, le=MAX_NUMBER)]] = {}
+    attempts: dict[str, Attempt] = {}
+    attempt: _ReleasedAttempt = _ReleasedAttempt("")
 
 
 @dataclass
 class Desk:
-    topic: str = next(iter(TOPICS))
+    topic: str = FIRST_TOPIC
     source: str = "drawn"
     numbers: dict[str, int] = field(default_factory=dict)  # topic → its open exercise
     attempts: dict[str, Attempt] = field(default_factory=dict)  # by exercise id
@@ -27,12 +48,6 @@ class Desk:
     def go_to(self, topic: str, number: int) -> None:
         self.numbers[topic] = (number - 1) % MAX_NUMBER + 1
 
-    def identify(self, exercise: Exercise) -> str:
-        """The id of the open exercise. One that comes round again keeps its id."""
-        number = self.number if self.source == "drawn" else 0
-        text = f"{self.topic} {exercise.ratings.fingerprint} {exercise.cell} {number}"
-        return hashlib.sha256(text.encode()).hexdigest()[:10]
-
     def attempt(self, exercise_id: str) -> Attempt:
         return self.attempts.setdefault(exercise_id, Attempt())
 
@@ -42,10 +57,12 @@ class Desk:
         return place | {"attempts": begun}
 
     def take_up(self, document: Document) -> None:
-        if document.get("topic") in list(TOPICS) and document.get("source") in list(SOURCES):
-            self.topic, self.source = document["topic"], document["source"]
-        numbers, attempts = (stored.mapping(document.get(key)) for key in ("numbers", "attempts"))
-        self.numbers = {topic: stored.count(numbers[topic], MAX_NUMBER, 1) for topic in TOPICS if topic in numbers}
-        self.attempts = {name: read_attempt(attempt) for name, attempt in attempts.items()}
-        if name := stored.text(stored.mapping(document.get("attempt")).get("exercise")):  # the only one, in 1.0.0
-            self.attempts[name] = read_attempt(document["attempt"])
+        kept = salvaged(document, _Kept)
+        self.topic, self.source, self.numbers, self.attempts = kept.topic, kept.source, kept.numbers, kept.attempts
+        if (old := kept.attempt).exercise:
+            self.attempts[old.exercise] = Attempt(old.entered, dict(old.entered), old.hints, old.solution)
+
+
+def identify(topic: str, exercise: Exercise, number: int) -> str:
+    """An exercise's id. On a learner's own matrix `number` is 0, so that one that comes round again keeps its id."""
+    return hashlib.sha256(f"{topic} {exercise.ratings.fingerprint} {exercise.cell} {number}".encode()).hexdigest()[:10]

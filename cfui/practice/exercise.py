@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from cfcore import Ratings
 from cfcore.arrays import Matrix, Vector
-from cfcore.messages import listing
+from cfcore.messages import joined, listing, say
 from cfui.lesson.lesson import Cell
 from cfui.numbers import short
 from cfui.practice.pencil import DECIMALS, Pencil
@@ -84,7 +84,7 @@ class Exercise(ABC):
     title: ClassVar[str]
     term: ClassVar[str]  # in the glossary
     convention: ClassVar[str]
-    needs: ClassVar[str]  # what a matrix must have for this topic
+    needs: ClassVar[str]  # a sentence on what a matrix must have for this topic
     fragile: ClassVar[Slip | None] = None  # what it is to round the numbers that `by_hand` marks as fragile
     answers: Answers
 
@@ -105,6 +105,11 @@ class Exercise(ABC):
     @property
     def names(self) -> tuple[str, str]:
         return self.ratings.users[self.cell[0]], self.ratings.items[self.cell[1]]
+
+    @property
+    def who(self) -> dict[str, str]:
+        """The same, as the values of a message."""
+        return {"user": self.names[0], "item": self.names[1]}
 
     @abstractmethod
     def question(self) -> str: ...
@@ -171,8 +176,9 @@ class Exercise(ABC):
     def rounding(self) -> str:
         """What may be rounded, to be read before the work begins."""
         warnings = self.parts[-1].coarse
-        leave = [] if Slip.ROUNDED_EARLY in warnings else [f"You may round to {DECIMALS} decimals along the way."]
-        return " ".join([f"Give {DECIMALS} decimals.", *leave, *(slip.advice for slip in warnings)])
+        give = say("Give {decimals} decimals.", decimals=DECIMALS)
+        leave = say("You may round to {decimals} decimals along the way.", decimals=DECIMALS)
+        return joined([give, "" if Slip.ROUNDED_EARLY in warnings else leave, *(slip.advice for slip in warnings)])
 
     def going_on(self, written: Mapping[str, Written], step: str) -> Matrix:
         """What a step comes to for someone who goes on correctly from these earlier answers."""

@@ -1,19 +1,21 @@
 """The worksheet form. It holds students' names, so it is kept apart from all that outlives a tab."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from typing import Annotated
 
-from cfui.kit.keeping import Document
-from cfui.practice import stored
-from cfui.practice.topics import TOPICS
+from msgspec import Meta
+
+from cfui.kit.keeping import Document, salvaged
+from cfui.practice.topics import Topic
 from cfui.practice.worksheets import MAX_STUDENTS
 
 
 @dataclass(frozen=True)
 class Order:
-    topics: tuple[str, ...] = ("biases", "pearson", "user")
+    topics: tuple[Topic, ...] = ("biases", "pearson", "user")
     names: str = ""
-    count: int = 30
-    phrase: str = "Week 1"
+    count: Annotated[int, Meta(ge=1, le=MAX_STUDENTS)] = 30
+    phrase: str = "Week 1"  # a seed, so the same in every language
 
 
 @dataclass
@@ -24,10 +26,5 @@ class Form:
         return asdict(self.order)
 
     def take_up(self, document: Document) -> None:
-        topics = stored.texts(document.get("topics", list(Order.topics)))
-        self.order = Order(
-            tuple(topic for topic in dict.fromkeys(topics) if topic in TOPICS),
-            stored.text(document.get("names")),
-            stored.count(document.get("count"), MAX_STUDENTS, Order.count),
-            stored.text(document.get("phrase"), Order.phrase),
-        )
+        order = salvaged(document, Order)
+        self.order = replace(order, topics=tuple(dict.fromkeys(order.topics)))

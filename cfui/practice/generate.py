@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from cfcore import Ratings
+from cfcore.messages import joined, say
 from cfui.practice.exercise import Exercise, Part, Unsuitable, distance
 from cfui.practice.matrices import excerpt, seeded
 from cfui.practice.topics import TOPICS
@@ -29,7 +30,7 @@ def generated(topic: str, *seed: str | int) -> Exercise:
             continue
         if exercise.is_tidy() and _tells_slips_apart(exercise):
             return exercise
-    raise Unsuitable("No exercise came of this seed. Try another.")
+    raise Unsuitable(say("No exercise came of this seed. Try another."))
 
 
 def _tells_slips_apart(exercise: Exercise) -> bool:
@@ -50,21 +51,25 @@ def _tells_slips_apart(exercise: Exercise) -> bool:
 def from_ratings(topic: str, ratings: Ratings, number: int) -> Exercise:
     """Exercises 1, 2, 3… go through the cells that suit the topic, and then start over."""
     if not len(ratings):
-        raise Unsuitable("The current matrix has no ratings. Enter some on the Ratings page.")
+        raise Unsuitable(say("The current matrix has no ratings. Enter some on the Ratings page."))
     if max(ratings.shape) <= MAX_SIDE:
         if found := _suitable(topic, ratings, number):
             exercise = found[(number - 1) % len(found)]
             if number > len(found):
-                exercise.remark = f"The current matrix gives only {len(found)} of these, so they have started over."
+                exercise.remark = say(
+                    "The current matrix gives only {count} of these, so they have started over.", count=len(found)
+                )
             return exercise
-        raise Unsuitable(f"This topic cannot be practiced on the current matrix. It needs {TOPICS[topic].needs}.")
+        raise Unsuitable(joined([say("This topic cannot be practiced on the current matrix."), TOPICS[topic].needs]))
     random = seeded(topic, number)
     for _ in range(EXCERPT_TRIES):
         for exercise in _suitable(topic, excerpt(ratings, random, EXCERPT_SIDE), 1):
-            exercise.remark = "The current matrix is too large for a pencil. Treat this excerpt as all of the data."
+            exercise.remark = say(
+                "The current matrix is too large for a pencil. Treat this excerpt as all of the data."
+            )
             return exercise
     raise Unsuitable(
-        f"This topic cannot be practiced on these excerpts of the current matrix. It needs {TOPICS[topic].needs}."
+        joined([say("This topic cannot be practiced on these excerpts of the current matrix."), TOPICS[topic].needs])
     )
 
 

@@ -6,12 +6,15 @@ import numpy as np
 
 from cfcore import Ratings
 from cfcore.arrays import Matrix
+from cfcore.messages import say
 from cfui import markup
 from cfui.lesson.lesson import Cell
 from cfui.numbers import exact, fixed
 from cfui.worked.steps import Table
 
-BLANKS = "In the ratings, {} marks a blank."
+
+def blanks_note(mark: str) -> str:
+    return say("In the ratings, {mark} marks a blank.", mark=mark)
 
 
 def blank_mark(ratings: Ratings) -> str:
@@ -27,12 +30,16 @@ def ratings_table(ratings: Ratings, lit: Collection[int] = (), target: Cell | No
         text = "?" if cells[u][i] is blank else cells[u][i]
         cells[u][i] = markup.tag("b", text, style="border:1.5px solid;border-radius:3px;padding:0 0.3em")
     rows = [[user, *row] for user, row in zip(ratings.users, cells, strict=True)]
-    return Table(["Ratings", *ratings.items], rows, ["lit" if u in lit else "" for u in range(len(rows))])
+    return Table([say("Ratings"), *ratings.items], rows, ["lit" if u in lit else "" for u in range(len(rows))])
+
+
+def factor_label(position: int) -> str:
+    return say("Factor {number}", number=position + 1)
 
 
 def factors_table(symbol: str, names: Sequence[str], factors: Matrix) -> Table:
     rows = [[name, *(fixed(value, 1) for value in vector)] for name, vector in zip(names, factors, strict=True)]
-    return Table([symbol, *(f"Factor {k + 1}" for k in range(factors.shape[1]))], rows)
+    return Table([symbol, *(factor_label(k) for k in range(factors.shape[1]))], rows)
 
 
 def tables_html(tables: Sequence[Table]) -> markup.Html:

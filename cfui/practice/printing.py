@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from cfcore.messages import joined, say
 from cfui import markup
+from cfui.locale import LANGUAGE
 from cfui.markup import Html, tag
 from cfui.practice.exercise import Exercise, Part
-from cfui.practice.givens import BLANKS, tables_html
+from cfui.practice.givens import blanks_note, tables_html
 from cfui.worked.steps import Step
 from cfui.worked.typesetting import STYLE, formula_html
-
-NOT_AN_EXAM = "This is for practice, not a secure exam"
 
 
 @dataclass(frozen=True)
@@ -23,25 +23,26 @@ class Sheet:
 
 def sheets_html(sheets: Sequence[Sheet]) -> str:
     """The seed phrase is left out, since it leads to the answers."""
-    note = f"{BLANKS.format('−1')} {NOT_AN_EXAM}."
-    return _document("Worksheets", (_sheet(sheet, note, solved=False) for sheet in sheets))
+    note = joined([blanks_note("−1"), say("This is for practice, not a secure exam.")])
+    return _document(say("Worksheets"), (_sheet(sheet, note, solved=False) for sheet in sheets))
 
 
 def key_html(sheets: Sequence[Sheet], phrase: str) -> str:
-    note = f"Seed phrase: “{phrase}”. The CSV of answers has the range that rounding explains."
-    return _document("Answer key", (_sheet(sheet, note, solved=True) for sheet in sheets))
+    note = say("Seed phrase: “{phrase}”. The CSV of answers has the range that rounding explains.", phrase=phrase)
+    return _document(say("Answer key"), (_sheet(sheet, note, solved=True) for sheet in sheets))
 
 
 def _document(title: str, sheets: Iterable[Html]) -> str:
     style = Html(STYLE + (Path(__file__).parent / "print.css").read_text(encoding="utf-8"))
     metadata = Html('<meta charset="utf-8"><meta name="viewport" content="width=device-width">')
-    head = tag("head", metadata, tag("title", f"{title} · CF Lab"), tag("style", style))
-    return f"<!doctype html>\n{tag('html', head, tag('body', *sheets), lang='en')}\n"
+    head = tag("head", metadata, tag("title", title, " · CF Lab"), tag("style", style))
+    language = LANGUAGE.get().info().get("language", "en").replace("_", "-")
+    return f"<!doctype html>\n{tag('html', head, tag('body', *sheets), lang=language)}\n"
 
 
 def _sheet(sheet: Sheet, note: str, solved: bool) -> Html:
-    name_line = "" if sheet.is_named or solved else tag("span", "Name ", tag("span", css="line wide"))
-    title = tag("span", "Answer key" if solved else "Collaborative filtering")
+    name_line = "" if sheet.is_named or solved else tag("span", say("Name"), " ", tag("span", css="line wide"))
+    title = tag("span", say("Answer key") if solved else say("Collaborative filtering"))
     header = tag("header", tag("h1", sheet.student), name_line, title)
     exercises = (_exercise(exercise, n, sheet.student, solved) for n, exercise in enumerate(sheet.exercises, 1))
     return tag("article", header, markup.caption(note), *exercises, css="key" * solved)
@@ -50,7 +51,7 @@ def _sheet(sheet: Sheet, note: str, solved: bool) -> Html:
 def _exercise(exercise: Exercise, number: int, student: str, solved: bool) -> Html:
     problem = tag(
         "div",
-        tag("h2", f"{number}. {exercise.title}", tag("small", student)),  # so that a loose page finds its owner
+        tag("h2", f"{number}. ", exercise.title, tag("small", student)),  # so that a loose page finds its owner
         tag("p", exercise.question()),
         markup.caption(exercise.convention, " ", exercise.rounding()),
         tables_html(exercise.givens()),
@@ -70,13 +71,13 @@ def _blank(part: Part) -> Html:
 
 
 def _answer(part: Part) -> Html:
-    return tag("li", f"{part.ask.prompt}: ", tag("b", part.written(part.right)))
+    return tag("li", part.ask.prompt, ": ", tag("b", part.written(part.right)))
 
 
 def _slips(part: Part) -> Html:
     """For marking: the last answer alone shows most slips."""
-    lines = (tag("li", f"{part.written(values)}: {slip.deed}") for slip, values in part.slips.items())
-    return tag("div", tag("h3", "Known slips, by the last answer"), tag("ul", *lines), css="together")
+    lines = (tag("li", part.written(values), ": ", slip.deed) for slip, values in part.slips.items())
+    return tag("div", tag("h3", say("Known slips, by the last answer")), tag("ul", *lines), css="together")
 
 
 def _step(step: Step) -> Html:

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Annotated
 
-from cfui.kit.keeping import Document
-from cfui.practice import stored
-from cfui.practice.topics import TOPICS
+from msgspec import Struct
+
+from cfui.kit.keeping import Document, one_of, salvaged
+from cfui.practice.topics import Topic
 
 # An exercise only ever moves on through these, and stays at any of the last three.
 TRIED, HINTED, SHOWN, HELPED, SOLVED = OUTCOMES = "tried", "hinted", "shown", "helped", "solved"
@@ -13,6 +15,10 @@ TRIED, HINTED, SHOWN, HELPED, SOLVED = OUTCOMES = "tried", "hinted", "shown", "h
 
 def furthest(*outcomes: object) -> object:
     return max(outcomes, key=lambda outcome: OUTCOMES.index(outcome) if outcome in OUTCOMES else -1)
+
+
+class _Kept(Struct):
+    outcomes: dict[Topic, dict[str, Annotated[str, one_of(OUTCOMES)]]] = {}
 
 
 @dataclass
@@ -34,7 +40,5 @@ class Record:
         return self.left_open | {"outcomes": self.outcomes}
 
     def take_up(self, document: Document) -> None:
-        kept = {topic: stored.mapping(stored.mapping(document.get("outcomes")).get(topic)) for topic in TOPICS}
-        sound = {topic: {name: each for name, each in kept[topic].items() if each in OUTCOMES} for topic in TOPICS}
-        self.outcomes = {topic: outcomes for topic, outcomes in sound.items() if outcomes}
+        self.outcomes = {topic: each for topic, each in salvaged(document, _Kept).outcomes.items() if each}
         self.left_open = {key: document[key] for key in ("topic", "source", "numbers", "attempt") if key in document}

@@ -7,8 +7,10 @@ from string import ascii_lowercase
 
 import pandas as pd
 
-from cfcore.names import distinct, numbered
+from cfcore.messages import joined, say
+from cfcore.names import distinct
 from cfcore.writing import table_csv
+from cfui.locale import translated
 from cfui.numbers import fixed, parse_number
 from cfui.practice.exercise import Exercise
 from cfui.practice.generate import generated
@@ -31,7 +33,7 @@ class Worksheets:
 def make_worksheets(topics: Collection[str], students: Sequence[str] | int, phrase: str) -> Worksheets:
     """`topics` are keys of TOPICS, and `students` is a list of names or a count. Raises ValueError on bad input."""
     sheets, phrase = draw_sheets(topics, students, phrase), _plain(phrase)
-    answers = pd.DataFrame([row for sheet in sheets for row in _answer_rows(sheet)], columns=COLUMNS)
+    answers = pd.DataFrame([translated(row) for sheet in sheets for row in _answer_rows(sheet)], columns=COLUMNS)
     return Worksheets(
         students=tuple(sheet.student for sheet in sheets),
         sheets=sheets_html(sheets).encode(errors="replace"),
@@ -43,12 +45,14 @@ def make_worksheets(topics: Collection[str], students: Sequence[str] | int, phra
 def draw_sheets(topics: Collection[str], students: Sequence[str] | int, phrase: str) -> list[Sheet]:
     """An exercise depends only on its topic, the name and the phrase, so a late student changes no other sheet."""
     if not topics:
-        raise ValueError("Choose at least one topic.")
+        raise ValueError(say("Choose at least one topic."))
     if unknown := [topic for topic in topics if topic not in TOPICS]:
-        raise ValueError(f"There is no topic “{unknown[0]}”. The topics are {', '.join(TOPICS)}.")
+        raise ValueError(
+            say("There is no topic “{topic}”. The topics are {ids}.", topic=str(unknown[0]), ids=", ".join(TOPICS))
+        )
     phrase, chosen = _plain(phrase), [topic for topic in TOPICS if topic in topics]
     if not 0 < len(phrase) <= MAX_LENGTH:
-        raise ValueError(f"Enter a seed phrase of up to {MAX_LENGTH} characters, such as “Week 3”.")
+        raise ValueError(say("Enter a seed phrase of up to {most} characters, such as “Week 3”.", most=MAX_LENGTH))
     return [
         Sheet(name, not isinstance(students, int), [generated(topic, phrase, name) for topic in chosen])
         for name in _class_list(students)
@@ -59,12 +63,23 @@ def _class_list(students: Sequence[str] | int) -> tuple[str, ...]:
     names = [] if isinstance(students, int) else [name for name in map(_plain, students) if name]
     count = students if isinstance(students, int) else len(names)
     if not 1 <= count <= MAX_STUDENTS:
-        advice = " Split a larger class, and give each part its own seed phrase." * (count > 0)
-        raise ValueError(f"Worksheets are made for 1 to {MAX_STUDENTS} students at a time, not {count:,}.{advice}")
+        limit = say(
+            "Worksheets are made for 1 to {most} students at a time, not {count:,}.", most=MAX_STUDENTS, count=count
+        )
+        advice = say("Split a larger class, and give each part its own seed phrase.")
+        raise ValueError(joined([limit, advice if count > 0 else ""]))
     for name in names:
         if len(name) > MAX_LENGTH:
-            raise ValueError(f"“{name[:30]}…” is over {MAX_LENGTH} characters long. Put each name on its own line.")
-    return distinct(names)[0] if names else numbered("Sheet", count)
+            raise ValueError(
+                say(
+                    "“{name}…” is over {most} characters long. Put each name on its own line.",
+                    name=name[:30],
+                    most=MAX_LENGTH,
+                )
+            )
+    if names:
+        return distinct(names)[0]
+    return tuple(say("Sheet {number}", number=n + 1) for n in range(count))  # the English is the seed in any language
 
 
 def _plain(text: str) -> str:

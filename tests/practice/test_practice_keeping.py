@@ -53,15 +53,15 @@ def test_a_damaged_document_keeps_what_is_sound():
     damaged = {
         "topic": "gone",
         "numbers": {"biases": 7, "cosine": -1, "sgd": True, "als": 1e99, "gone": 2},
-        "outcomes": {"biases": {"a": "solved", "b": "?", "c": []}, "cosine": 4},
-        "attempts": {"a": {"entered": {"mean": ["\ud800", 3], "biases": "x"}, "hints": None}},
+        "outcomes": {"biases": {"a": "solved", "b": "?", "c": []}, "cosine": 4, "\ud800": {}},
+        "attempts": {"a": {"entered": {"mean": ["\ud800", 3], "biases": "x"}, "hints": None}, "b": 3},
         "order": {"topics": ["als", "gone", "als", 3], "names": "Ana\ud800", "count": 999, "phrase": 1},
     }
     for state in record, desk:
         state.take_up(damaged)
     assert record.outcomes == {"biases": {"a": "solved"}}
-    assert (desk.topic, desk.numbers) == ("biases", {"biases": 7, "cosine": 1, "sgd": 1, "als": 1})
-    assert desk.attempts["a"].entered == {"mean": ["?"], "biases": []}
+    assert (desk.topic, desk.numbers) == ("biases", {"biases": 7})  # the other topics open at 1
+    assert desk.attempts == {"a": Attempt({"mean": ["?"]})}
     (form := Form()).take_up(damaged["order"])
     assert form.order == Order(("als",), "Ana?")
 

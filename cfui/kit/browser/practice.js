@@ -3,8 +3,9 @@ const PAUSE = 250
 
 function onKey({ key, target, isComposing, keyCode }) {
   if (key !== "Enter" || isComposing || keyCode === 229) return
-  if (!target.matches(".st-key-practice_steps [data-testid=stTextInput] input")) return
-  setTimeout(() => document.querySelector(".st-key-practice_check button")?.click()) // once the box has sent its text
+  const steps = target.closest("[class*=st-key-practice_steps]")
+  if (!steps || !target.matches("[data-testid=stTextInput] input")) return
+  setTimeout(() => steps.querySelector("[class*=st-key-practice_check] button")?.click()) // once the box has sent its text
 }
 
 // A text area and a number box have no `live`. They send what they hold on Ctrl+Enter.

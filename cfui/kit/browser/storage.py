@@ -30,12 +30,14 @@ def keep_the_rest(session: Session) -> None:
         if keeper.page not in (None, session.page):
             restore(session, name, keeper.state)
             if (text := keeper.text) != keeper.sent:
-                exchange(session, name, text, keeper.shared, keeper.private)
+                exchange(session, name, text, keeper.shared, keeper.private, key="left")  # this page may keep it too
 
 
-def exchange(session: Session, name: str, text: str | None, shared: bool, private: bool = False) -> None:
+def exchange(
+    session: Session, name: str, text: str | None, shared: bool, private: bool = False, key: str = "storage"
+) -> None:
     """Store `text`, or with None ask for what is stored. Answers arrive in `stored`, with "" for nothing."""
     line = session.transport
     data = {"session": line.id, "name": name, "text": text, "heard": line.heard.get(name, 0)}
     data |= {"shared": shared and not private, "private": private}
-    mount("storage", f"storage_{name.partition(':')[0]}", data)
+    mount("storage", f"{key}_{name.partition(':')[0]}", data)

@@ -1,5 +1,8 @@
 """The topics, in the order of the lessons. A key is part of each exercise's seed, so it never changes."""
 
+from typing import Annotated
+
+from cfui.kit.keeping import one_of
 from cfui.practice.exercise import Exercise
 from cfui.practice.topics.biases import Biases
 from cfui.practice.topics.factors import FactorPrediction, UserVector
@@ -21,3 +24,4 @@ TOPICS: dict[str, type[Exercise]] = {
     "als": ALSSolve,
     "svdpp": UserVector,
 }
+Topic = Annotated[str, one_of(TOPICS)]  # in a schema

@@ -7,6 +7,7 @@ from numpy.random import RandomState
 
 from cfcore import Baseline, Ratings
 from cfcore.arrays import Matrix
+from cfcore.messages import joined, say
 from cfcore.methods.baseline import BaselineExplanation
 from cfcore.model import Explanation
 from cfui.lesson.lesson import Cell
@@ -17,14 +18,15 @@ from cfui.practice.givens import ratings_table
 from cfui.practice.matrices import SCALE, stars, with_target
 from cfui.practice.pencil import Pencil
 from cfui.practice.slips import Slip, misread
+from cfui.worked.solution import adding_up
 from cfui.worked.steps import BETA_I, BETA_U, MU, Step, Table, equation, num, summed
 
-UNCLIPPED = "Do not clip the result to the scale."
+UNCLIPPED = say("Do not clip the result to the scale.")
 BASELINE = Ask(
     "baseline",
-    "The baseline",
+    say("The baseline"),
     ("b",),
-    "b = μ + βᵤ + βᵢ. μ is the mean of all ratings, βᵤ the user's mean less μ, and βᵢ the item's mean less μ.",
+    say("b = μ + βᵤ + βᵢ. μ is the mean of all ratings, βᵤ the user's mean less μ, and βᵢ the item's mean less μ."),
 )
 
 
@@ -38,12 +40,12 @@ def prediction_steps(why: Explanation, ratings: Ratings, names: tuple[str, str])
     """The lesson's solution, with a step for the baseline b, and with no clipping or closing aside."""
     steps, terms = solution(why, ratings, names), [why.terms[term] for term in ("μ", "β_u", "β_i")]
     formula = equation("b", f"{MU} + {BETA_U} + {BETA_I}", summed(terms), num(sum(terms)))
-    result = f"To two decimals, that is {fixed(why.prediction)}."
+    result = say("To two decimals, that is {prediction}.", prediction=fixed(why.prediction))
     if "what" not in why.terms:
-        return [*steps[: len(terms)], Step("The baseline", result, formulas=[formula])]
-    last = [step.title for step in steps].index("The prediction")
+        return [*steps[: len(terms)], Step(say("The baseline"), result, formulas=[formula])]
+    last = steps.index(adding_up(why, ratings))
     steps = [*steps[:last], replace(steps[last], text=result)]
-    return [*steps[: len(terms)], Step("The baseline", formulas=[formula]), *steps[len(terms) :]]
+    return [*steps[: len(terms)], Step(say("The baseline"), formulas=[formula]), *steps[len(terms) :]]
 
 
 def misread_baselines(ratings: Ratings, cell: Cell) -> dict[Slip, BaselineExplanation]:
@@ -56,10 +58,10 @@ def on_scale(prediction: float) -> bool:
 
 
 class Biases(Exercise):
-    title = "Biases"
+    title = say("Biases")
     term = "baseline"
-    convention = f"Each bias is a plain mean less μ, with no shrinkage. {UNCLIPPED}"
-    needs = "a blank cell whose user and item both have a rating"
+    convention = joined([say("Each bias is a plain mean less μ, with no shrinkage."), UNCLIPPED])
+    needs = say("It needs a blank cell whose user and item both have a rating.")
 
     def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
         super().__init__(ratings, cell, random)
@@ -76,21 +78,26 @@ class Biases(Exercise):
         return on_scale(self.why.prediction)
 
     def question(self) -> str:
-        return "Predict how {} would rate {}, from the biases alone.".format(*self.names)
+        return say("Predict how {user} would rate {item}, from the biases alone.", **self.who)
 
     def givens(self) -> list[Table]:
         return [ratings_table(self.ratings, target=self.cell)]
 
     def asks(self) -> list[Ask]:
         return [
-            Ask("mean", "The mean of all ratings", ("μ",), "Add up the known ratings, and divide by their number."),
+            Ask(
+                "mean",
+                say("The mean of all ratings"),
+                ("μ",),
+                say("Add up the known ratings, and divide by their number."),
+            ),
             Ask(
                 "biases",
-                "The biases of {} (u) and of {} (i)".format(*self.names),
+                say("The biases of {user} (u) and of {item} (i)", **self.who),
                 ("βᵤ", "βᵢ"),
-                "βᵤ is the mean of the user's row less μ. βᵢ is the mean of the item's column less μ.",
+                say("βᵤ is the mean of the user's row less μ. βᵢ is the mean of the item's column less μ."),
             ),
-            Ask("baseline", "The baseline", ("b",), "b = μ + βᵤ + βᵢ."),
+            Ask("baseline", say("The baseline"), ("b",), "b = μ + βᵤ + βᵢ."),
         ]
 
     def slipped(self) -> dict[Slip, Answers]:

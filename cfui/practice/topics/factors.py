@@ -8,11 +8,12 @@ from numpy.random import RandomState
 
 from cfcore import MF, Ratings
 from cfcore.arrays import UNKNOWN
+from cfcore.messages import joined, say
 from cfcore.methods.factors.model import FactorExplanation
 from cfui.lesson.lesson import Cell
 from cfui.methods.factors.steps import P_U, Z_U
 from cfui.practice.exercise import Answers, Ask, Exercise, Unsuitable
-from cfui.practice.givens import factors_table, ratings_table
+from cfui.practice.givens import factor_label, factors_table, ratings_table
 from cfui.practice.matrices import stars, with_target
 from cfui.practice.pencil import Pencil
 from cfui.practice.slips import Slip, filled, misread
@@ -52,9 +53,9 @@ def two(symbol: str) -> tuple[str, str]:
 
 
 class FactorPrediction(FactorExercise):
-    title = "Factor prediction"
+    title = say("Factor prediction")
     term = "latent factor model"
-    convention = f"r̂ = μ + βᵤ + βᵢ + pᵤ · qᵢ, where each bias is a plain mean less μ. {UNCLIPPED}"
+    convention = joined([say("r̂ = μ + βᵤ + βᵢ + pᵤ · qᵢ, where each bias is a plain mean less μ."), UNCLIPPED])
     needs: ClassVar[str] = Biases.needs
     spec = MF(factors=FACTORS, biases="fixed", steps=0)
 
@@ -77,18 +78,18 @@ class FactorPrediction(FactorExercise):
         return on_scale(self.why.prediction)
 
     def question(self) -> str:
-        return "Predict how {} would rate {}, from the biases and these factors.".format(*self.names)
+        return say("Predict how {user} would rate {item}, from the biases and these factors.", **self.who)
 
     def givens(self) -> list[Table]:
         users = factors_table("P", self.ratings.users, self.P)
         return [ratings_table(self.ratings, target=self.cell), users, self.item_factors()]
 
     def asks(self) -> list[Ask]:
-        hint = "Take the row of {} in P and the row of {} in Q. Then p · q = p₁q₁ + p₂q₂.".format(*self.names)
+        hint = say("Take the row of {user} in P and the row of {item} in Q. Then p · q = p₁q₁ + p₂q₂.", **self.who)
         return [
             BASELINE,
-            Ask("what", "The dot product", ("p · q",), hint),
-            Ask("prediction", "The prediction", ("r̂",), "r̂ = b + p · q."),
+            Ask("what", say("The dot product"), ("p · q",), hint),
+            Ask("prediction", say("The prediction"), ("r̂",), "r̂ = b + p · q."),
         ]
 
     def slipped(self) -> dict[Slip, Answers]:
@@ -115,10 +116,10 @@ def _prediction(why: FactorExplanation) -> Answers:
 
 
 class UserVector(FactorExercise):
-    title = "SVD++'s user vector"
+    title = say("SVD++'s user vector")
     term = "SVD++"
-    convention = "zᵤ = pᵤ + Σ qⱼ / √|R|, summed over R: the items that the user rated, less the target item."
-    needs = "a user with at least two ratings"
+    convention = say("zᵤ = pᵤ + Σ qⱼ / √|R|, summed over R: the items that the user rated, less the target item.")
+    needs = say("It needs a user with at least two ratings.")
     spec = MF("sgd", factors=FACTORS, implicit="shared", steps=0)
 
     def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
@@ -137,16 +138,21 @@ class UserVector(FactorExercise):
         return {"size": len(why.pulling_items), "sum": self.Q[why.pulling_items].sum(axis=0), "z": why.z}
 
     def question(self) -> str:
-        return "Find the vector z that SVD++ uses for {} when it trains on the rating of {}.".format(*self.names)
+        return say("Find the vector z that SVD++ uses for {user} when it trains on the rating of {item}.", **self.who)
 
     def givens(self) -> list[Table]:
         return [ratings_table(self.ratings, target=self.cell), self.user_factors(), self.item_factors()]
 
     def asks(self) -> list[Ask]:
         return [
-            Ask("size", "The size of R", ("|R|",), "Count what {} rated, other than {}.".format(*self.names)),
-            Ask("sum", "The sum of their vectors", two("Σq"), "Add their rows of Q. The ratings' values play no part."),
-            Ask("z", "The user vector", two("z"), "Divide that sum by √|R|, then add pᵤ."),
+            Ask("size", say("The size of R"), ("|R|",), say("Count what {user} rated, other than {item}.", **self.who)),
+            Ask(
+                "sum",
+                say("The sum of their vectors"),
+                two("Σq"),
+                say("Add their rows of Q. The ratings' values play no part."),
+            ),
+            Ask("z", say("The user vector"), two("z"), say("Divide that sum by √|R|, then add pᵤ.")),
         ]
 
     def slipped(self) -> dict[Slip, Answers]:
@@ -175,8 +181,8 @@ class UserVector(FactorExercise):
     def solution(self) -> list[Step]:
         why, vectors = self.why, self.Q[self.why.pulling_items]
         size, total, symbol = len(vectors), vectors.sum(axis=0), r"\sum_{j \in R} q_j"
-        columns = {"Item in R": [self.ratings.items[item] for item in why.pulling_items]}
-        columns |= {f"Factor {k + 1}": [brief(value) for value in factor] for k, factor in enumerate(vectors.T)}
+        columns: dict[str, list[str]] = {say("Item in R"): [self.ratings.items[item] for item in why.pulling_items]}
+        columns |= {factor_label(k): [brief(value) for value in factor] for k, factor in enumerate(vectors.T)}
         z = equation(
             Z_U,
             f"{P_U} + " + fraction(symbol, r"\sqrt{|R|}"),
@@ -186,10 +192,10 @@ class UserVector(FactorExercise):
         )
         return [
             Step(
-                "Add up the vectors of R",
-                "R holds what {} rated, other than {}.".format(*self.names),
+                say("Add up the vectors of R"),
+                say("R holds what {user} rated, other than {item}.", **self.who),
                 columns_table(dict(columns), [brief(value) for value in total]),
                 [equation("|R|", str(size)), equation(symbol, vector(total))],
             ),
-            Step("The user vector", formulas=[z]),
+            Step(say("The user vector"), formulas=[z]),
         ]

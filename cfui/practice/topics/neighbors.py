@@ -1,5 +1,6 @@
 """The peer group, and the user- and item-based predictions. The similarities are given."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Literal
 
@@ -8,10 +9,10 @@ from numpy.random import RandomState
 
 from cfcore import KNN, Ratings
 from cfcore.arrays import Mask
-from cfcore.messages import listing
+from cfcore.messages import joined, listing, say
 from cfcore.methods.knn.explanation import NeighborExplanation
 from cfui.lesson.lesson import Cell
-from cfui.methods.knn.steps import BY, neighbor_steps, status_text
+from cfui.methods.knn.steps import neighbor_steps, status_text
 from cfui.numbers import fixed
 from cfui.practice.exercise import Answers, Ask, Exercise, Unsuitable
 from cfui.practice.givens import ratings_table
@@ -33,15 +34,21 @@ TIE = 0.0020003  # similarities this close may look the same in the table
 APART = 0.0200003
 WEIGHTY = 0.2000003
 
-RANKING = (
-    "Take the k nearest by signed similarity (never an undefined one), "
-    "then keep those with a rating in the target's {}."
-)
+RANKING = {
+    "user": say(
+        "Take the k nearest by signed similarity (never an undefined one), "
+        "then keep those with a rating in the target's column."
+    ),
+    "item": say(
+        "Take the k nearest by signed similarity (never an undefined one), "
+        "then keep those with a rating in the target's row."
+    ),
+}
 
 
 class NeighborExercise(Exercise):
     by: ClassVar[Literal["user", "item"]] = "user"
-    needs = "a blank cell that has a peer, and no tie for the last place among the nearest"
+    needs = say("It needs a blank cell that has a peer, and no tie for the last place among the nearest.")
 
     def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
         super().__init__(ratings, cell, random)
@@ -66,17 +73,28 @@ class NeighborExercise(Exercise):
         rows = [
             (self.found.names[n], fixed(self.found.similarity[n], DECIMALS)) for n in self.found.positions.argsort()
         ]
-        header = BY[self.by].row.title(), f"Pearson with {self.own}"
+        header = say("User") if self.by == "user" else say("Item"), say("Pearson with {name}", name=self.own)
         return [ratings_table(self.ratings, target=self.cell), Table(header, rows)]
 
     def ask_peers(self) -> Ask:
-        rated = f"who rated {self.target}" if self.by == "user" else f"that {self.target} rated"
-        hint = f"Of the {self.spec.k} with the highest similarity, keep those {rated}. Nothing takes an empty place."
-        return Ask("peers", "The peer group", ("Peer group",), hint, self.choices)
+        if self.by == "user":
+            keep = say(
+                "Of the {k} with the highest similarity, keep those who rated {item}.", k=self.spec.k, item=self.target
+            )
+        else:
+            keep = say(
+                "Of the {k} with the highest similarity, keep those that {user} rated.", k=self.spec.k, user=self.target
+            )
+        hint = joined([keep, say("Nothing takes an empty place.")])
+        return Ask("peers", say("The peer group"), (say("Peer group"),), hint, self.choices)
 
     def peers_text(self) -> str:
         nearest = [name for name, is_near in zip(self.found.names, self.found.nearest, strict=True) if is_near]
-        return f"The nearest: {listing(nearest)}. Without those that have a blank: {listing(self.why.peer_names)}."
+        return say(
+            "The nearest: {nearest}. Without those that have a blank: {peers}.",
+            nearest=listing(nearest),
+            peers=listing(self.why.peer_names),
+        )
 
 
 def _chosen(why: NeighborExplanation, marks: Mask) -> Mask:
@@ -95,9 +113,9 @@ def _answers(why: NeighborExplanation) -> Answers:
 
 
 class PeerGroup(NeighborExercise):
-    title = "The peer group"
+    title = say("The peer group")
     term = "peer group"
-    convention = RANKING.format("column")
+    convention = RANKING["user"]
 
     @classmethod
     def draw(cls, random: RandomState) -> tuple[Ratings, Cell]:
@@ -105,11 +123,14 @@ class PeerGroup(NeighborExercise):
         return with_target(random, tastes(random, [1, 1, 1, 0, -1, -1], 5), blanks)
 
     def question(self) -> str:
-        return f"With k = {self.spec.k}, whose ratings predict how {self.own} would rate {self.target}?"
+        return say("With k = {k}, whose ratings predict how {user} would rate {item}?", k=self.spec.k, **self.who)
 
     def asks(self) -> list[Ask]:
-        hint = "Sort by similarity, from +1 down to −1. The ratings play no part yet."
-        return [Ask("nearest", f"The nearest to {self.own}", ("Nearest",), hint, self.choices), self.ask_peers()]
+        hint = say("Sort by similarity, from +1 down to −1. The ratings play no part yet.")
+        return [
+            Ask("nearest", say("The nearest to {user}", user=self.own), (say("Nearest"),), hint, self.choices),
+            self.ask_peers(),
+        ]
 
     def slipped(self) -> dict[Slip, Answers]:
         return {
@@ -123,20 +144,20 @@ class PeerGroup(NeighborExercise):
         return {"peers": nearest & _chosen(self.why, ~np.isnan(self.found.rating))}
 
     def solution(self) -> list[Step]:
-        columns = {
-            "User": self.found.names,
-            "Similarity": [fixed(value, DECIMALS) for value in self.found.similarity],
-            "Status": [status_text(self.why, status) for status in self.found.status],
+        columns: dict[str, Sequence[str]] = {
+            say("User"): self.found.names,
+            say("Similarity"): [fixed(value, DECIMALS) for value in self.found.similarity],
+            say("Status"): [status_text(self.why, status) for status in self.found.status],
         }
         marks = ["lit" if peer else "dim" for peer in self.found.peer]
-        return [Step("Rank, then drop the blanks", self.peers_text(), columns_table(dict(columns), marks=marks))]
+        return [Step(say("Rank, then drop the blanks"), self.peers_text(), columns_table(dict(columns), marks=marks))]
 
 
 class UserBased(NeighborExercise):
-    title = "User-based prediction"
+    title = say("User-based prediction")
     term = "user-based"
-    formula = "r̂ = μ + βᵤ + βᵢ + what, where what is the peers' weighted average deviation from their own means."
-    convention = f"{formula} {RANKING.format('column')} {UNCLIPPED}"
+    formula = say("r̂ = μ + βᵤ + βᵢ + what, where what is the peers' weighted average deviation from their own means.")
+    convention = joined([formula, RANKING["user"], UNCLIPPED])
 
     @classmethod
     def draw(cls, random: RandomState) -> tuple[Ratings, Cell]:
@@ -151,19 +172,21 @@ class UserBased(NeighborExercise):
         return super().is_tidy() and weighty and on_scale(self.why.prediction)
 
     def question(self) -> str:
-        return "Predict how {} would rate {}, from the k = {} nearest {}s.".format(*self.names, self.spec.k, self.by)
+        return say("Predict how {user} would rate {item}, from the k = {k} nearest users.", k=self.spec.k, **self.who)
 
     def asks(self) -> list[Ask]:
-        words = BY[self.by]
-        hint = (
-            f"what = Σ sim · ({words.rating_text} − {words.mean_text}) / Σ|sim| over the peers, "
-            f"where {words.mean_text} is the mean of all of a peer's ratings."
+        rating, mean = ("rᵥᵢ", "r̄ᵥ") if self.by == "user" else ("rᵤⱼ", "r̄ⱼ")
+        hint = say(
+            "what = Σ sim · ({rating} − {mean}) / Σ|sim| over the peers, "
+            "where {mean} is the mean of all of a peer's ratings.",
+            rating=rating,
+            mean=mean,
         )
         return [
             BASELINE,
             self.ask_peers(),
-            Ask("what", "The peers' weighted average deviation", ("what",), hint),
-            Ask("prediction", "The prediction", ("r̂",), "r̂ = b + what."),
+            Ask("what", say("The peers' weighted average deviation"), ("what",), hint),
+            Ask("prediction", say("The prediction"), ("r̂",), "r̂ = b + what."),
         ]
 
     def slipped(self) -> dict[Slip, Answers]:
@@ -214,5 +237,8 @@ class UserBased(NeighborExercise):
 
 class ItemBased(UserBased):
     by = "item"
-    title = "Item-based prediction"
-    convention = f"{UserBased.formula} The peers are items. {RANKING.format('row')} {UNCLIPPED}"
+    title = say("Item-based prediction")
+    convention = joined([UserBased.formula, say("The peers are items."), RANKING["item"], UNCLIPPED])
+
+    def question(self) -> str:
+        return say("Predict how {user} would rate {item}, from the k = {k} nearest items.", k=self.spec.k, **self.who)

@@ -3,13 +3,14 @@
 from abc import abstractmethod
 from dataclasses import replace
 from itertools import combinations
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
 
 from cfcore import KNN, Ratings, Similarity
 from cfcore.arrays import Matrix
+from cfcore.messages import joined, say
 from cfcore.methods.knn.explanation import PairWorking
 from cfcore.methods.knn.similarity import importance_weights
 from cfui.lesson.lesson import Cell
@@ -22,14 +23,13 @@ from cfui.practice.slips import Slip, filled, misread
 from cfui.worked.steps import Step, Table
 from cfui.worked.steps import cell as cell_text
 
-PEARSON_RULE = "Each mean is over all of that user's ratings. The sum and both norms are over the shared items."
-COSINE_RULE = "The sum is over the shared items. Each norm is over all that the user rated."
-QUOTIENT = Ask("similarity", "The similarity", ("sim",), "sim = Σxy / (‖x‖ · ‖y‖).")
+PEARSON_RULE = say("Each mean is over all of that user's ratings. The sum and both norms are over the shared items.")
+COSINE_RULE = say("The sum is over the shared items. Each norm is over all that the user rated.")
+QUOTIENT = Ask("similarity", say("The similarity"), ("sim",), "sim = Σxy / (‖x‖ · ‖y‖).")
 
 
 class PairExercise(Exercise):
-    subject: ClassVar[str]
-    needs = "two users who share at least two items, with a similarity that is defined"
+    needs = say("It needs two users who share at least two items, with a similarity that is defined.")
 
     def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
         super().__init__(ratings, cell, random)
@@ -55,6 +55,10 @@ class PairExercise(Exercise):
     def names(self) -> tuple[str, str]:
         return self.ratings.users[self.cell[0]], self.ratings.users[self.cell[1]]
 
+    @property
+    def who(self) -> dict[str, str]:
+        return {"user": self.names[0], "other_user": self.names[1]}
+
     def work(self, ratings: Ratings, **switches: Any) -> PairWorking:
         return KNN(similarity=replace(self.similarity, **switches)).fit(ratings).explain_similarity(*self.names)
 
@@ -64,9 +68,6 @@ class PairExercise(Exercise):
     def is_tidy(self) -> bool:
         """Near 0, every slip gives about the same answer."""
         return abs(self.pair.quotient) > 0.4000003
-
-    def question(self) -> str:
-        return "Find the {} of {} (x) and {} (y).".format(self.subject, *self.names)
 
     def givens(self) -> list[Table]:
         return [ratings_table(self.ratings, lit=self.cell if len(self.ratings.users) > 2 else ())]
@@ -127,33 +128,38 @@ def _answers(pair: PairWorking) -> Answers:
 
 
 def _norms(hint: str) -> Ask:
-    return Ask("norms", "The two norms", ("‖x‖", "‖y‖"), f"‖x‖ = √(Σx²), {hint}")
+    return Ask("norms", say("The two norms"), ("‖x‖", "‖y‖"), hint)
 
 
 class Pearson(PairExercise):
-    title = "Pearson"
+    title = say("Pearson")
     term = "pearson"
-    subject = "Pearson correlation"
     convention = PEARSON_RULE
 
     def choose_similarity(self, random: RandomState) -> Similarity:
         return Similarity("pearson")
 
+    def question(self) -> str:
+        return say("Find the Pearson correlation of {user} (x) and {other_user} (y).", **self.who)
+
     def asks(self) -> list[Ask]:
         return [
             Ask(
                 "means",
-                "The means of {} (u) and of {} (v)".format(*self.names),
+                say("The means of {user} (u) and of {other_user} (v)", **self.who),
                 ("r̄ᵤ", "r̄ᵥ"),
-                "Average all of each user's ratings, shared or not.",
+                say("Average all of each user's ratings, shared or not."),
             ),
             Ask(
                 "dot",
-                "The sum of products",
+                say("The sum of products"),
                 ("Σxy",),
-                "For each item that both rated, x and y are the ratings less their user's mean. Multiply, and add up.",
+                say(
+                    "For each item that both rated, x and y are the ratings less their user's mean. "
+                    "Multiply, and add up."
+                ),
             ),
-            _norms("with the same x as in the sum of products."),
+            _norms(say("‖x‖ = √(Σx²), with the same x as in the sum of products.")),
             QUOTIENT,
         ]
 
@@ -166,27 +172,32 @@ class Pearson(PairExercise):
 
 
 class Significance(Pearson):
-    title = "Discounted similarity"
+    title = say("Discounted similarity")
     term = "discounted similarity"
-    subject = "discounted Pearson correlation"
-    convention = f"{PEARSON_RULE} The discount is min(|S|, β)/β, where S is the shared items."
+    convention = joined([PEARSON_RULE, say("The discount is min(|S|, β)/β, where S is the shared items.")])
 
     def choose_similarity(self, random: RandomState) -> Similarity:
         return Similarity("pearson", significance=int(random.randint(5, 9)))
 
     def question(self) -> str:
-        return f"{super().question()} Use β = {self.similarity.significance}."
+        find = say("Find the discounted Pearson correlation of {user} (x) and {other_user} (y).", **self.who)
+        return joined([find, say("Use β = {beta}.", beta=self.similarity.significance)])
 
     def asks(self) -> list[Ask]:
         return [
-            Ask("overlap", "The number of shared items", ("|S|",), "Count the columns in which both have a rating."),
+            Ask(
+                "overlap",
+                say("The number of shared items"),
+                ("|S|",),
+                say("Count the columns in which both have a rating."),
+            ),
             Ask(
                 "quotient",
-                "Pearson, before the discount",
+                say("Pearson, before the discount"),
                 ("sim",),
-                "Subtract each user's mean to get x and y. Then sim = Σxy / (√Σx² · √Σy²), over the shared items.",
+                say("Subtract each user's mean to get x and y. Then sim = Σxy / (√Σx² · √Σy²), over the shared items."),
             ),
-            Ask("similarity", "After the discount", ("sim′",), "Multiply by min(|S|, β), and divide by β."),
+            Ask("similarity", say("After the discount"), ("sim′",), say("Multiply by min(|S|, β), and divide by β.")),
         ]
 
     def discount_by_hand(self, pencil: Pencil, quotient: Matrix) -> Matrix:
@@ -205,18 +216,25 @@ class Significance(Pearson):
 
 
 class Cosine(PairExercise):
-    title = "Cosine"
+    title = say("Cosine")
     term = "cosine"
-    subject = "cosine similarity"
-    convention = f"Nothing is subtracted from the ratings. {COSINE_RULE}"
+    convention = joined([say("Nothing is subtracted from the ratings."), COSINE_RULE])
 
     def choose_similarity(self, random: RandomState) -> Similarity:
         return Similarity("cosine")
 
+    def question(self) -> str:
+        return say("Find the cosine similarity of {user} (x) and {other_user} (y).", **self.who)
+
     def asks(self) -> list[Ask]:
         return [
-            Ask("dot", "The sum of products", ("Σxy",), "Multiply the two ratings of each shared item, and add up."),
-            _norms("over all of that user's ratings, shared or not."),
+            Ask(
+                "dot",
+                say("The sum of products"),
+                ("Σxy",),
+                say("Multiply the two ratings of each shared item, and add up."),
+            ),
+            _norms(say("‖x‖ = √(Σx²), over all of that user's ratings, shared or not.")),
             QUOTIENT,
         ]
 
@@ -229,14 +247,15 @@ class Cosine(PairExercise):
 
 
 class Importance(PairExercise):
-    title = "Discounted importance"
+    title = say("Discounted importance")
     term = "discounted importance"
-    subject = "importance-weighted cosine similarity"
-    convention = (
-        "Multiply each column by w = ln(M/m), for M users of whom m rated the item. Then take the cosine. "
-        f"{COSINE_RULE}"
+    convention = joined(
+        [
+            say("Multiply each column by w = ln(M/m), for M users of whom m rated the item. Then take the cosine."),
+            COSINE_RULE,
+        ]
     )
-    needs = "two users who share at least two items, one of which somebody has not rated"
+    needs = say("It needs two users who share at least two items, one of which somebody has not rated.")
     fragile = Slip.ROUNDED_SQUARE
 
     def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
@@ -247,6 +266,9 @@ class Importance(PairExercise):
     def choose_similarity(self, random: RandomState) -> Similarity:
         return Similarity("cosine", importance="ratings")
 
+    def question(self) -> str:
+        return say("Find the importance-weighted cosine similarity of {user} (x) and {other_user} (y).", **self.who)
+
     @classmethod
     def draw(cls, random: RandomState) -> tuple[Ratings, Cell]:
         blanks = [(2, 0), (3, 0), (2, 1), (1, 2), *[(3, 2)] * random.randint(2)]
@@ -256,14 +278,19 @@ class Importance(PairExercise):
     def asks(self) -> list[Ask]:
         rarest = self.pair.shared_names[self.pair.importance.argmax()]
         return [
-            Ask("weight", f"The weight of {rarest}", ("w",), "Divide all users by those who rated it, and take ln."),
+            Ask(
+                "weight",
+                say("The weight of {item}", item=rarest),
+                ("w",),
+                say("Divide all users by those who rated it, and take ln."),
+            ),
             Ask(
                 "dot",
-                "The sum of products, after weighing",
+                say("The sum of products, after weighing"),
                 ("Σxy",),
-                "x and y are the ratings times their column's w, so each product holds w twice.",
+                say("x and y are the ratings times their column's w, so each product holds w twice."),
             ),
-            _norms("over all of that user's weighted ratings, shared or not."),
+            _norms(say("‖x‖ = √(Σx²), over all of that user's weighted ratings, shared or not.")),
             QUOTIENT,
         ]
 
@@ -297,4 +324,4 @@ class Importance(PairExercise):
         columns = zip(self.ratings.items, self.ratings.item_counts, importance_weights(self.ratings), strict=True)
         # The norms need the weights of the items that are not shared, too.
         rows = [(item, str(count), cell_text(weight)) for item, count, weight in columns if count]
-        return [replace(weighing, table=Table(("Item", "Ratings", "Weight w"), rows)), *rest]
+        return [replace(weighing, table=Table((say("Item"), say("Ratings"), say("Weight w")), rows)), *rest]

@@ -8,6 +8,7 @@ from numpy.random import RandomState
 
 from cfcore import MF, Ratings
 from cfcore.arrays import Matrix, Vector
+from cfcore.messages import say
 from cfcore.methods.factors.als import ALS, Solve
 from cfcore.methods.factors.parameters import starting_factors
 from cfcore.methods.factors.sgd import SGD, Update
@@ -26,7 +27,7 @@ from cfui.worked.steps import Step, Table, equation, matrix, num, operand
 class TrainingExercise(FactorExercise):
     """A run begins at the top left. So the engine gets the matrix with the chosen cell moved there."""
 
-    needs = "a rating"
+    needs = say("It needs a rating.")
 
     def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
         super().__init__(ratings, cell, random)
@@ -35,9 +36,9 @@ class TrainingExercise(FactorExercise):
 
 
 class SGDUpdate(TrainingExercise):
-    title = "One SGD update"
+    title = say("One SGD update")
     term = "SGD"
-    convention = (
+    convention = say(
         "There are no biases: r̂ = pᵤ · qᵢ. With the error e, pᵤ gains η (e qᵢ − λ pᵤ/nᵤ) and qᵢ gains "
         "η (e pᵤ − λ qᵢ/mᵢ), both at once. nᵤ and mᵢ count the user's and the item's ratings."
     )
@@ -61,28 +62,35 @@ class SGDUpdate(TrainingExercise):
         return abs(self.update.error) < 4.005
 
     def question(self) -> str:
-        settings = f"η = {exact(self.spec.learning_rate)} and λ = {self.spec.reg}"
-        return "Make one SGD update for the rating that {} gave {}, with {}.".format(*self.names, settings)
+        return say(
+            "Make one SGD update for the rating that {user} gave {item}, with η = {rate} and λ = {reg}.",
+            rate=exact(self.spec.learning_rate),
+            reg=self.spec.reg,
+            **self.who,
+        )
 
     def givens(self) -> list[Table]:
         vectors = np.array([self.P[self.cell[0]], self.Q[self.cell[1]]])
         names = [f"{symbol}: {name}" for symbol, name in zip("pq", self.names, strict=True)]
-        return [ratings_table(self.ratings, target=self.cell), factors_table("Before", names, vectors)]
+        return [ratings_table(self.ratings, target=self.cell), factors_table(say("Before"), names, vectors)]
 
     def asks(self) -> list[Ask]:
         return [
-            Ask("error", "The error", ("e",), "e = r − p · q, where r is the rating in the box."),
+            Ask("error", say("The error"), ("e",), say("e = r − p · q, where r is the rating in the box.")),
             Ask(
                 "p",
-                f"The new vector of {self.names[0]}",
+                say("The new vector of {name}", name=self.names[0]),
                 two("p"),
-                "Count the ratings in the user's row: nᵤ. Then p₁ becomes p₁ + η (e q₁ − λ p₁/nᵤ), and p₂ alike.",
+                say("Count the ratings in the user's row: nᵤ. Then p₁ becomes p₁ + η (e q₁ − λ p₁/nᵤ), and p₂ alike."),
             ),
             Ask(
                 "q",
-                f"The new vector of {self.names[1]}",
+                say("The new vector of {name}", name=self.names[1]),
                 two("q"),
-                "Count the ratings in the item's column: mᵢ. Then q₁ becomes q₁ + η (e p₁ − λ q₁/mᵢ), with the old p₁.",
+                say(
+                    "Count the ratings in the item's column: mᵢ. "
+                    "Then q₁ becomes q₁ + η (e p₁ − λ q₁/mᵢ), with the old p₁."
+                ),
             ),
         ]
 
@@ -125,9 +133,11 @@ def _updated(update: Update) -> Answers:
 
 
 class ALSSolve(TrainingExercise):
-    title = "One ALS solve"
+    title = say("One ALS solve")
     term = "ALS"
-    convention = "There are no biases. p = (QᵀQ + λI)⁻¹ Qᵀr, where Q and r hold only the items that the user rated."
+    convention = say(
+        "There are no biases. p = (QᵀQ + λI)⁻¹ Qᵀr, where Q and r hold only the items that the user rated."
+    )
     fragile = Slip.ROUNDED_RECIPROCAL
 
     def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
@@ -152,7 +162,9 @@ class ALSSolve(TrainingExercise):
         return [(user, 0) for user in np.flatnonzero(ratings.user_counts).tolist()]
 
     def question(self) -> str:
-        return f"With Q frozen and λ = {self.spec.reg}, solve for the vector p of {self.names[0]}."
+        return say(
+            "With Q frozen and λ = {reg}, solve for the vector p of {user}.", reg=self.spec.reg, user=self.names[0]
+        )
 
     def givens(self) -> list[Table]:
         return [ratings_table(self.ratings, lit=self.cell[:1]), self.item_factors()]
@@ -161,16 +173,16 @@ class ALSSolve(TrainingExercise):
         return [
             Ask(
                 "gram",
-                "The matrix A = QᵀQ + λI, which is symmetric",
+                say("The matrix A = QᵀQ + λI, which is symmetric"),
                 ("A₁₁", "A₁₂", "A₂₂"),
-                "Over the rated items, A₁₁ = Σq₁² + λ, A₁₂ = Σq₁q₂ and A₂₂ = Σq₂² + λ.",
+                say("Over the rated items, A₁₁ = Σq₁² + λ, A₁₂ = Σq₁q₂ and A₂₂ = Σq₂² + λ."),
             ),
-            Ask("moment", "The vector c = Qᵀr", two("c"), "Over the rated items, c₁ = Σq₁r and c₂ = Σq₂r."),
+            Ask("moment", say("The vector c = Qᵀr"), two("c"), say("Over the rated items, c₁ = Σq₁r and c₂ = Σq₂r.")),
             Ask(
                 "p",
-                "The solution of Ap = c",
+                say("The solution of Ap = c"),
                 two("p"),
-                "With d = A₁₁A₂₂ − A₁₂², p₁ = (A₂₂c₁ − A₁₂c₂)/d and p₂ = (A₁₁c₂ − A₁₂c₁)/d.",
+                say("With d = A₁₁A₂₂ − A₁₂², p₁ = (A₂₂c₁ − A₁₂c₂)/d and p₂ = (A₁₁c₂ − A₁₂c₁)/d."),
             ),
         ]
 

@@ -1,6 +1,7 @@
 """What the Practice page remembers: across page switches in the session, and across a refresh in the browser."""
 
 from dataclasses import dataclass, field
+from gettext import NullTranslations
 
 import streamlit as st
 
@@ -22,20 +23,21 @@ class Practice:
     desk: Desk = field(default_factory=Desk)
     form: Form = field(default_factory=Form)
     ordered: Order | None = None  # the worksheet form when its button was last pressed
-    made: tuple[Order, Worksheets | str] | None = None  # a form, and its worksheets or why there are none
+    made: tuple[Order, NullTranslations, Worksheets | str] | None = None  # the worksheets, or why there are none
 
     def clear(self) -> None:
         self.record.outcomes, self.desk.attempts = {}, {}
 
 
-def restored(session: Session) -> Practice:
+def restored(session: Session, container: str = "tab_") -> Practice:
+    """Until the browser has answered, whatever has a key that starts with `container` is out of reach."""
     practice = state_of("practice", Practice)
     record, desk = practice.record, practice.desk
     has_record = storage.restore(session, RECORD, record, settle=furthest)
     has_desk = storage.restore(session, DESK, desk, shared=False)
     has_form = storage.restore(session, FORM, practice.form, private=True)
-    if not (has_record and has_desk and has_form):  # what is drawn until then is not the visitor's, so it is hidden
-        st.html("<style>[class*=st-key-tab_]{visibility:hidden}</style>")
+    if not (has_record and has_desk and has_form):
+        st.html(f"<style>[class*=st-key-{container}]{{visibility:hidden}}</style>")
     elif record.left_open:
         if not session.transport.keepers[DESK].heard:
             desk.take_up(record.left_open)

@@ -5,13 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from cfcore.messages import listing
+from cfcore.messages import listing, say, say_count
 from cfui import markup
 from cfui.kit import controls
 from cfui.kit.page_state import calling
 from cfui.kit.session import Session
+from cfui.locale import LANGUAGE, translated
 from cfui.practice.form import Form, Order
-from cfui.practice.printing import NOT_AN_EXAM
 from cfui.practice.topics import TOPICS
 from cfui.practice.views.state import Practice
 from cfui.practice.worksheets import MAX_LENGTH, MAX_STUDENTS, Worksheets, make_worksheets
@@ -24,16 +24,23 @@ def show(session: Session, practice: Practice) -> None:
     fields, result = st.columns([3, 2], gap="medium")
     with fields, st.container(key="worksheet_order", border=True):
         _fields(session, practice.form)
-        controls.action(session, "Make the worksheets", place_order, type="primary", key="worksheet_make")
+        controls.action(session, say("Make the worksheets"), place_order, type="primary", key="worksheet_make")
     with result:
-        st.html(markup.notice(f"{NOT_AN_EXAM}: anyone who knows or guesses the seed phrase can make the answer key."))
+        st.html(
+            markup.notice(
+                say(
+                    "This is for practice, not a secure exam: "
+                    "anyone who knows or guesses the seed phrase can make the answer key."
+                )
+            )
+        )
         order = practice.form.order
         if order != practice.ordered:  # whatever was made is not what the form says
             return
-        if practice.made is None or practice.made[0] != order:
-            with st.spinner("Drawing each student's numbers…"):
-                practice.made = order, _make(order)
-        if isinstance(made := practice.made[1], str):
+        if practice.made is None or practice.made[:2] != (order, LANGUAGE.get()):
+            with st.spinner(translated(say("Drawing each student's numbers…"))):
+                practice.made = order, LANGUAGE.get(), _make(order)
+        if isinstance(made := practice.made[2], str):
             st.html(markup.notice(made, kind="problem"))
         else:
             _downloads(made)
@@ -47,20 +54,24 @@ def _fields(session: Session, form: Form) -> None:
         write = calling(lambda value: change(**{name: value}))
         return controls.bound(session, f"worksheet_{name}", getattr(form.order, name), write)
 
-    titles = {topic: kind.title for topic, kind in TOPICS.items()}
+    titles = {topic: translated(kind.title) for topic, kind in TOPICS.items()}
     write = calling(lambda topics: change(topics=tuple(topics)))
     topics = controls.bound(session, "worksheet_topics", list(form.order.topics), write, "default")
-    st.pills("Topics", list(titles), **topics, format_func=titles.__getitem__, selection_mode="multi")
-    st.text_area("Class list, one name on each line", **bound("names"), height=140)
-    st.html(markup.caption("Only this tab keeps the list, until you close it. No other tab and no link has it."))
+    st.pills(translated(say("Topics")), list(titles), **topics, format_func=titles.__getitem__, selection_mode="multi")
+    st.text_area(translated(say("Class list, one name on each line")), **bound("names"), height=140)
+    st.html(markup.caption(say("Only this tab keeps the list, until you close it. No other tab and no link has it.")))
     with controls.row():
-        st.number_input("Or, with no list, how many sheets", 1, MAX_STUDENTS, **bound("count"), width=230)
+        st.number_input(
+            translated(say("Or, with no list, how many sheets")), 1, MAX_STUDENTS, **bound("count"), width=230
+        )
         st.text_input(
-            "Seed phrase",
+            translated(say("Seed phrase")),
             **bound("phrase"),
             live=True,
             max_chars=MAX_LENGTH,
-            help="The same phrase and name always give the same numbers. Change the phrase for a new set.",
+            help=translated(
+                say("The same phrase and name always give the same numbers. Change the phrase for a new set.")
+            ),
             width=280,
         )
 
@@ -74,12 +85,15 @@ def _make(order: Order) -> Worksheets | str:
 
 
 def _downloads(made: Worksheets) -> None:
-    count = f"{len(made.students)} sheet{'s' * (len(made.students) > 1)}"
-    st.html(markup.notice(f"Made {count}: {listing(made.students, 4)}.", kind="good"))
+    count, names = len(made.students), listing(made.students, 4)
+    done = say_count("Made {count} sheet: {names}.", "Made {count} sheets: {names}.", count, names=names)
+    st.html(markup.notice(done, kind="good"))
     for label, data, name, mime in (
-        ("Download the worksheets", made.sheets, "worksheets.html", "text/html"),
-        ("Download the answer key", made.key, "answer-key.html", "text/html"),
-        ("Download the answers as CSV", made.answers, "answers.csv", "text/csv"),
+        (say("Download the worksheets"), made.sheets, "worksheets.html", "text/html"),
+        (say("Download the answer key"), made.key, "answer-key.html", "text/html"),
+        (say("Download the answers as CSV"), made.answers, "answers.csv", "text/csv"),
     ):
-        st.download_button(label, data, name, mime, on_click="ignore", key=f"download_{name}", width=260)
-    st.html(markup.caption("Open a file in a browser and print it, with no internet. Each student starts a new page."))
+        st.download_button(translated(label), data, name, mime, on_click="ignore", key=f"download_{name}", width=260)
+    st.html(
+        markup.caption(say("Open a file in a browser and print it, with no internet. Each student starts a new page."))
+    )
