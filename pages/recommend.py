@@ -36,13 +36,17 @@ with left:
 with right:
     with st.container(key="example_notice"):
         if person.is_example:
-            st.html(markup.notice(f"Rate any {source.noun} to make this yours. Until then, it is for “{person.name}”."))
+            invitation = {
+                "film": say("Rate any film to make this yours. Until then, it is for “{user}”.", user=person.name),
+                "item": say("Rate any item to make this yours. Until then, it is for “{user}”.", user=person.name),
+            }
+            st.html(markup.notice(invitation[source.noun]))
     controls.tabs(
         session,
         {
             "lists": (
                 say("Recommendations"),
-                lambda: lists.show(source, catalog.recommender, person, visitor.top_n, min_support),
+                lambda: lists.show(source, catalog, person, visitor.top_n, min_support),
             ),
             "map": (say("Map"), lambda: item_map.show(session, visitor, source, catalog, person, min_support)),
         },

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal, assert_never
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from cfcore.arrays import UNKNOWN, Positions, Vector, lookup
 from cfcore.messages import say
 from cfcore.model import Cost, Estimates, Explanation, MethodSpec, Model
 from cfcore.ratings import Ratings
+from cfcore.recommending.fold_in import NO_VOTES, Profile, Scores
 from cfcore.settings import DOUBLING, Range, setting
 
 _SHRINKAGE = Range(0, 100, 1.0)
@@ -22,6 +23,8 @@ def _shrinkage(spec: Baseline) -> Range | None:
 
 @dataclass(frozen=True)
 class Baseline(MethodSpec):
+    folds_in = True
+
     method: Literal["means", "least_squares"] = setting(
         "means",
         say("Baseline"),
@@ -50,21 +53,21 @@ def mean_biases(ratings: Ratings) -> tuple[Vector, Vector]:
     return ratings.user_means - ratings.mean, ratings.item_means - ratings.mean
 
 
-def least_squares_biases(ratings: Ratings, spec: Baseline) -> tuple[Vector, Vector, Vector]:
-    """β_i = Σ(r − μ − β_u)/(reg_item + m_i), then β_u = Σ(r − μ − β_i)/(reg_user + n_u), round after round.
+def shrunk_mean(total: Any, count: Any, reg: float) -> Any:
+    """Σ / (reg + n): the fewer the ratings, the nearer to 0. With none, it is 0."""
+    return total / (reg + np.maximum(count, 1))
 
-    Returns β_u, β_i, and the β_u of the round before, from which the last β_i was computed.
-    """
+
+def least_squares_biases(ratings: Ratings, spec: Baseline) -> tuple[Vector, Vector, Vector]:
+    """β_i = Σ(r − μ − β_u)/(reg_item + m_i), then β_u = Σ(r − μ − β_i)/(reg_user + n_u), round after round."""
     excess = ratings.sparse(ratings.values - ratings.mean)
     user_excess, item_excess = excess @ np.ones(len(ratings.items)), excess.T @ np.ones(len(ratings.users))  # Σ(r − μ)
-    user_divisor = spec.reg_user + np.maximum(ratings.user_counts, 1)  # with no rating the sum is 0, and so is β
-    item_divisor = spec.reg_item + np.maximum(ratings.item_counts, 1)
-    items_of, raters_of = ratings.pattern, ratings.pattern.T
-    user_bias: Vector = np.zeros(len(ratings.users))
+    items_of, raters_of = ratings.pattern, ratings.pattern.T  # items_of @ x sums x over each user's items
+    user_bias = np.zeros(len(ratings.users))
     for _ in range(spec.rounds):
-        earlier_user_bias = user_bias
-        item_bias = (item_excess - raters_of @ user_bias) / item_divisor
-        user_bias = (user_excess - items_of @ item_bias) / user_divisor
+        earlier_user_bias = user_bias  # kept to show where the last β_i came from
+        item_bias = shrunk_mean(item_excess - raters_of @ user_bias, ratings.item_counts, spec.reg_item)
+        user_bias = shrunk_mean(user_excess - items_of @ item_bias, ratings.user_counts, spec.reg_user)
     return user_bias, item_bias, earlier_user_bias
 
 
@@ -94,10 +97,17 @@ class BaselineModel(Model[BaselineExplanation]):
     def __init__(self, spec: Baseline, ratings: Ratings) -> None:
         super().__init__(ratings)
         self.spec = spec
-        if spec.method == "means":
-            self.user_bias, self.item_bias = mean_biases(ratings)
-        else:
-            self.user_bias, self.item_bias, self._earlier_user_bias = least_squares_biases(ratings, spec)
+        match spec.method:  # each side's biases are found given the other side's, and a shrinkage
+            case "means":
+                self.user_bias, self.item_bias = mean_biases(ratings)
+                self._users_given = np.zeros_like(self.item_bias), 0.0
+                self._items_given = np.zeros_like(self.user_bias), 0.0
+            case "least_squares":
+                self.user_bias, self.item_bias, earlier_user_bias = least_squares_biases(ratings, spec)
+                self._users_given = self.item_bias, spec.reg_user
+                self._items_given = earlier_user_bias, spec.reg_item
+            case unknown:
+                assert_never(unknown)
 
     def at(self, rows: Positions, columns: Positions) -> Vector:
         """b_ui = μ + β_u + β_i."""
@@ -106,14 +116,16 @@ class BaselineModel(Model[BaselineExplanation]):
     def estimate(self, rows: Positions, columns: Positions) -> Estimates:
         return Estimates(self.at(rows, columns), self.has_no_ratings(rows, columns))
 
+    def fold_in(self, columns: Positions, values: Vector) -> BaselineNewcomer:
+        """A new user's β_u is found as everyone's was, with μ and every β_i left as they are."""
+        profile, (item_bias, reg) = Profile.checked(self.ratings, columns, values), self._users_given
+        residuals = profile.values - self.ratings.mean - item_bias[profile.columns]
+        return BaselineNewcomer(self, float(shrunk_mean(residuals.sum(), len(residuals), reg)))
+
     def explain_cell(self, row: int, column: int) -> BaselineExplanation:
         ratings, spec = self.ratings, self.spec
-        if spec.method == "means":
-            user = _working(ratings, row, self.user_bias, np.zeros_like(self.item_bias), 0)
-            item = _working(ratings.T, column, self.item_bias, np.zeros_like(self.user_bias), 0)
-        else:
-            user = _working(ratings, row, self.user_bias, self.item_bias, spec.reg_user)
-            item = _working(ratings.T, column, self.item_bias, self._earlier_user_bias, spec.reg_item)
+        user = _working(ratings, row, self.user_bias, *self._users_given)
+        item = _working(ratings.T, column, self.item_bias, *self._items_given)
         return BaselineExplanation(
             terms={"μ": ratings.mean, "β_u": user.bias, "β_i": item.bias},
             fallback=self.no_ratings_reason(row, column),
@@ -123,6 +135,19 @@ class BaselineModel(Model[BaselineExplanation]):
             user=user,
             item=item,
         )
+
+
+@dataclass(frozen=True)
+class BaselineNewcomer:
+    model: BaselineModel
+    bias: float
+
+    def at(self, columns: Positions) -> Vector:
+        return self.model.at(np.full_like(columns, UNKNOWN), columns) + self.bias
+
+    def scores(self, candidates: Positions) -> Scores:
+        unrated = self.model.ratings.item_counts[candidates] == 0
+        return Scores(self.at(candidates), np.zeros(len(candidates)), unrated, "nobody", lambda place: NO_VOTES)
 
 
 def _working(ratings: Ratings, row: int, biases: Vector, partner_biases: Vector, reg: float) -> BiasWorking:

@@ -37,6 +37,17 @@ class Contender:
 
 
 @dataclass(frozen=True)
+class Lister:
+    """A list on the Recommend page. Its spec folds a new user in."""
+
+    id: str
+    label: str
+    idea: str
+    spec: Callable[[Ratings], Any]  # suited to those data
+    place: int = 100  # from the left
+
+
+@dataclass(frozen=True)
 class Family:
     id: str  # under which a lesson, and so a link, holds the family's settings
     label: str
@@ -55,6 +66,10 @@ class Family:
     @property
     def contenders(self) -> Sequence[Contender]:
         return [Contender(self.id, self.label, self.default)]
+
+    @property
+    def listers(self) -> Sequence[Lister]:
+        return [Lister(self.id, self.label, self.meaning, lambda _: self.default)] if self.default.folds_in else []
 
     @property
     def settings(self) -> dict[str, Setting]:

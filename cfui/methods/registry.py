@@ -23,6 +23,8 @@ def _found() -> list[Family]:
 FAMILIES = {family.id: family for family in _found()}
 METHODS = {method.id: method for family in FAMILIES.values() for method in family.methods}
 CONTENDERS = {contender.id: contender for family in FAMILIES.values() for contender in family.contenders}
+_LISTERS = (lister for family in FAMILIES.values() for lister in family.listers)
+LISTERS = {lister.id: lister for lister in sorted(_LISTERS, key=lambda lister: lister.place)}
 
 _BY_TYPE: dict[type, Family] = {type(family.default): family for family in FAMILIES.values()}
 

@@ -3,22 +3,29 @@
 import math
 import pickle
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 import pytest
 
-from cfcore import KNN, MF, Baseline, Ratings, SettingError
+from cfcore import KNN, MF, Baseline, Ratings, RatingsError, SettingError, Similarity
 from cfcore.methods.factors.als import ALS
-from cfcore.recommending import fold_in
+from cfcore.methods.knn import newcomer
+from cfcore.methods.knn.formulas import FORMULAS
+from cfcore.methods.knn.measures import MEASURES
+from cfcore.recommending.factors import ItemMap
 from cfcore.recommending.fold_in import Profile
-from cfcore.recommending.recommender import Recommender, usual_support
+from cfcore.recommending.recommender import Recommender, scores_of, usual_support
 from cfcore.synthetic import Recipe
 from cfcore.tuned import ITEM_KNN, USER_KNN
+from cfcore.yardsticks import GlobalMean
 from cfui.lesson.movielens import movielens
+from cfui.methods.registry import LISTERS
 from tests import oracle
 from tests.samples import film_club
 
 RATINGS = Recipe(users=9, items=12, density=0.6, groups=3).generate()
+MATRIX = [[None if math.isnan(r) else r for r in row] for row in RATINGS.to_matrix().tolist()]
 
 
 def blanks_of(ratings, row):
@@ -26,24 +33,60 @@ def blanks_of(ratings, row):
     return profile, np.setdiff1d(np.arange(len(ratings.items)), profile.columns)
 
 
+def recommender_of(ratings):
+    return Recommender(ratings, {method: lister.spec(ratings) for method, lister in LISTERS.items()})
+
+
 @pytest.mark.parametrize("negatives", ["keep", "drop", "magnitude"])
+@pytest.mark.parametrize("spec", [USER_KNN, ITEM_KNN])
+@pytest.mark.parametrize("most_similarities", [0, 1000])
+def test_a_known_user_folded_in_gets_the_oracles_predictions(
+    spec, negatives, most_similarities, both_ways, monkeypatch
+):
+    monkeypatch.setattr(newcomer, "MOST_SIMILARITIES", most_similarities)
+    assert_known_users_fold_in(replace(spec, k=3, negatives=negatives))
+
+
+@pytest.mark.parametrize("importance", [None, "ratings", "deviations"])
+@pytest.mark.parametrize("measure", MEASURES)
+@pytest.mark.parametrize(("by", "peers"), [("user", "raters"), ("item", "raters"), ("item", "nearest")])
+def test_so_do_they_under_any_measure_and_formula(by, peers, measure, importance):
+    for formula, method in zip(FORMULAS, cycle(["means", "least_squares"])):
+        similarity = Similarity(measure, importance=importance)
+        assert_known_users_fold_in(
+            KNN(by=by, peers=peers, formula=formula, similarity=similarity, baseline=Baseline(method))
+        )
+
+
+def test_a_newcomers_nearest_are_those_of_one_more_row():
+    spec = KNN(k=4, formula="mean")  # nothing in it depends on who else is in the data
+    model, (expected, fallback) = spec.fit(Ratings.from_matrix(MATRIX[:-1])), oracle.knn(MATRIX, spec)
+    (columns, values), blanks = blanks_of(RATINGS, len(MATRIX) - 1)
+    scores = model.fold_in(columns[::-1], values[::-1]).scores(blanks)
+    assert scores.values == pytest.approx(expected[-1, blanks])
+    assert scores.fallback.tolist() == fallback[-1, blanks].tolist() and not scores.fallback.all()
+
+
+@pytest.mark.parametrize("spec", [Baseline(), KNN(), KNN(by="item")])
 @pytest.mark.parametrize(
-    ("spec", "score"), [(USER_KNN, fold_in.by_similar_users), (ITEM_KNN, fold_in.by_similar_items)]
+    ("columns", "values"), [([12], [3]), ([-1], [3]), ([1, 1], [3, 4]), ([1, 2], [3]), ([1], [math.nan]), ([0.5], [3])]
 )
-def test_a_known_user_folded_in_gets_the_oracles_predictions(spec, score, negatives, both_ways, monkeypatch):
-    monkeypatch.setattr(fold_in, "BLOCK", 2)
-    spec = replace(spec, k=3, negatives=negatives)
-    matrix = [[None if math.isnan(r) else r for r in row] for row in RATINGS.to_matrix().tolist()]
-    (expected, fallback), model = oracle.knn(matrix, spec), spec.fit(RATINGS)
+def test_a_profile_that_does_not_fit_the_data_is_refused(spec, columns, values):
+    with pytest.raises(RatingsError, match="positions from 0 to 11"):
+        spec.fit(RATINGS).fold_in(columns, values)
+
+
+def assert_known_users_fold_in(spec):
+    (expected, fallback), model = oracle.knn(MATRIX, spec), spec.fit(RATINGS)
     for row in range(len(RATINGS.users)):
         profile, blanks = blanks_of(RATINGS, row)
-        scores = score(model, profile, blanks)
+        scores = model.fold_in(*profile).scores(blanks)
         assert scores.values == pytest.approx(expected[row, blanks])
         assert scores.fallback.tolist() == fallback[row, blanks].tolist()
         for place, column in enumerate(blanks):
             votes = scores.votes(place)
             assert votes.contributions.sum() == pytest.approx(scores.what[place])
-            given = [matrix[n][column] if spec.by == "user" else matrix[row][n] for n in votes.positions]
+            given = [MATRIX[n][column] if spec.by == "user" else MATRIX[row][n] for n in votes.positions]
             assert votes.ratings.tolist() == given
 
 
@@ -51,7 +94,9 @@ def test_a_newcomers_baseline_by_hand():
     # μ = 3 and β_i = ±1. The newcomer is 1 above the first item's 4, and 1/(1 + 1) of that is taken as their bias.
     model = Baseline("least_squares", reg_user=1, reg_item=0).fit(Ratings.from_matrix([[4, 2], [4, 2]]))
     profile = Profile.from_names(model.ratings, {"Item 1": 5, "Item 2": 99, "No such item": 3})
-    assert fold_in.by_baseline(model, profile, np.array([1])).values == pytest.approx([2.5])
+    assert model.fold_in(*profile).scores(np.array([1])).values == pytest.approx([2.5])
+    # Under means, their bias is 5 − μ.
+    assert Baseline().fit(model.ratings).fold_in(*profile).scores(np.array([1])).values == pytest.approx([4])
 
 
 def test_folding_in_is_one_als_solve():
@@ -60,27 +105,24 @@ def test_folding_in_is_one_als_solve():
     ALS(model.spec, RATINGS).advance(solved, 0, len(RATINGS.users))
     for row in range(len(RATINGS.users)):
         profile, blanks = blanks_of(RATINGS, row)
-        scores = fold_in.by_factors(model, profile, blanks)
+        scores = scores_of(model, profile, blanks)
         expected = RATINGS.mean + solved.user_bias[row] + solved.item_bias + solved.Q @ solved.P[row]
         assert scores.values == pytest.approx(expected[blanks])
         assert [scores.votes(place).contributions.sum() for place in range(len(blanks))] == pytest.approx(scores.what)
 
 
-@pytest.mark.parametrize(
-    ("spec", "score"),
-    [(Baseline(), fold_in.by_baseline), (KNN(), fold_in.by_similar_users), (MF(), fold_in.by_factors)],
-)
-def test_a_model_that_cannot_be_folded_into_is_refused(spec, score):
+@pytest.mark.parametrize("spec", [GlobalMean(), MF("sgd", implicit="shared")])
+def test_a_model_that_cannot_be_folded_into_is_refused(spec):
     with pytest.raises(SettingError, match="Folding in needs"):
-        score(spec.fit(RATINGS), *blanks_of(RATINGS, 0))
+        Recommender(RATINGS, {"it": spec})
 
 
 def test_recommending_leaves_the_shared_models_as_they_were():
-    recommender = Recommender(film_club())
+    recommender = recommender_of(film_club())
 
     def content():
-        tables = recommender.by_user.table, recommender.by_item.table
-        return pickle.dumps((tables, recommender.factors.factors, recommender.baseline.item_bias))
+        user, item, factors, baseline = recommender.models.values()
+        return pickle.dumps((user.search, item.search, factors.factors, baseline.item_bias))
 
     before = content()
     assert recommender.lists(Profile.from_names(film_club(), {"Alien": 5, "Titanic": 1}), 3, 1)["user"]
@@ -89,25 +131,26 @@ def test_recommending_leaves_the_shared_models_as_they_were():
 
 def test_one_five_star_rating_does_not_top_a_list():
     ratings = Ratings.from_matrix([[4, 2, 3, 5], [4, 3, 2, -1], [3, 3, 3, -1]])
-    recommender, profile = Recommender(ratings), Profile.from_names(ratings, {"Item 2": 3})
+    recommender, profile = recommender_of(ratings), Profile.from_names(ratings, {"Item 2": 3})
     assert recommender.lists(profile, 1, min_support=1)["baseline"][0].column == 3
     for entries in recommender.lists(profile, 5, usual_support(ratings)).values():
         assert [entry.column for entry in entries] == [0, 2]
 
 
 def test_nobody_known_gets_fallbacks():
-    lists = Recommender(film_club()).lists(Profile.from_names(film_club(), {}), 3, 1)
+    lists = recommender_of(film_club()).lists(Profile.from_names(film_club(), {}), 3, 1)
     assert all(entry.fallback for method in ("user", "item", "factors") for entry in lists[method])
 
 
 def test_real_films_lie_near_their_sequels_and_the_person_near_what_they_like():
     ratings = movielens()
-    recommender, toy_story = Recommender(ratings), ratings.item_index["Toy Story (1995)"]
-    nearest, cosines = recommender.nearest_items(toy_story, 3, 50)
+    recommender, toy_story = recommender_of(ratings), ratings.item_index["Toy Story (1995)"]
+    item_map = ItemMap(recommender.models["factors"])
+    nearest, cosines = item_map.nearest(toy_story, 3, recommender.supported(50))
     assert "Toy Story 2 (1999)" in [ratings.items[column] for column in nearest]
-    a, b = recommender.factors.Q[[toy_story, nearest[0]]]
+    a, b = item_map.model.Q[[toy_story, nearest[0]]]
     assert cosines[0] == pytest.approx(a @ b / math.sqrt((a @ a) * (b @ b)))
     for rating, sign in (5, 1), (1, -1):
         profile = Profile.from_names(ratings, {"Toy Story (1995)": rating})
-        (film,), person = recommender.on_map(profile.columns, profile)
+        (film,), person = item_map.places(profile.columns, profile)
         assert np.sign(film @ person) == sign

@@ -5,6 +5,7 @@ from typing import Literal
 
 from cfcore.messages import say
 from cfcore.methods.baseline import Baseline
+from cfcore.methods.knn.formulas import FORMULAS
 from cfcore.methods.knn.similarity import Similarity
 from cfcore.model import Cost, MethodSpec
 from cfcore.ratings import Ratings
@@ -13,6 +14,8 @@ from cfcore.settings import DOUBLING, Range, setting
 
 @dataclass(frozen=True, kw_only=True)
 class KNNSettings(MethodSpec):
+    folds_in = True
+
     by: Literal["user", "item"] = setting(
         "user",
         say("Based on"),
@@ -27,15 +30,7 @@ class KNNSettings(MethodSpec):
     formula: Literal["lecture", "mean", "residual", "raw"] = setting(
         "lecture",
         say("Formula"),
-        texts={
-            "lecture": (say("Lecture"), say("The baseline, plus the peers' deviations from their own means.")),
-            "mean": (
-                say("Mean-centered"),
-                say("The user's mean (the item's, if item-based), plus the peers' deviations from theirs."),
-            ),
-            "residual": (say("Residual"), say("The baseline, plus the peers' deviations from their baselines.")),
-            "raw": (say("Raw"), say("The weighted average of the peers' ratings.")),
-        },
+        texts={id: (formula.label, formula.meaning) for id, formula in FORMULAS.items()},
     )
     peers: Literal["nearest", "raters"] = setting(
         "nearest",

@@ -1,7 +1,4 @@
-"""Every similarity is one formula: center two rows into x and y, then Σ x_j y_j / (‖x‖ ‖y‖) over the shared columns.
-
-This file does the centering. The sums are loops, in neighbor_loops.py.
-"""
+"""The settings of a similarity. measures.py computes it."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -11,7 +8,8 @@ import numpy as np
 from cfcore.arrays import Vector
 from cfcore.errors import SettingError
 from cfcore.messages import say
-from cfcore.methods.baseline import Baseline
+from cfcore.methods.knn.deviations import as_given
+from cfcore.methods.knn.measures import MEASURES, Comparison, Measure
 from cfcore.ratings import Ratings
 from cfcore.settings import Checked, Range, setting
 
@@ -30,19 +28,7 @@ class Similarity(Checked):
     measure: Literal["pearson", "cosine", "pearson_shared", "adjusted_cosine", "residual"] = setting(
         "pearson",
         say("Measure"),
-        texts={
-            "pearson": (say("Pearson"), say("From each of the two, subtract the mean of all its ratings.")),
-            "cosine": (say("Cosine"), say("Subtract nothing from the ratings.")),
-            "pearson_shared": (
-                say("Pearson, shared means"),
-                say("From each of the two, subtract its mean over the shared ratings only."),
-            ),
-            "adjusted_cosine": (
-                say("Adjusted cosine"),
-                say("Subtract the item's mean to compare users, and the user's to compare items."),
-            ),
-            "residual": (say("Residual"), say("Subtract the baseline μ + βᵤ + βᵢ.")),
-        },
+        texts={id: (measure.label, measure.meaning) for id, measure in MEASURES.items()},
     )
     norms: Literal["shared", "all"] | None = setting(
         None,
@@ -73,17 +59,36 @@ class Similarity(Checked):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.measure == "pearson_shared" and self.norms == "all":
-            raise SettingError("norms must be 'shared' or None with measure='pearson_shared', not 'all'.")
+        if self.norms is not None and self.norms not in self.definition.comparisons:
+            raise SettingError(
+                say(
+                    "norms must be {options} or None with measure={measure}, not {value}.",
+                    options=", ".join(map(repr, self.definition.comparisons)),
+                    measure=repr(self.measure),
+                    value=repr(self.norms),
+                )
+            )
+
+    @property
+    def definition(self) -> Measure:
+        return MEASURES[self.measure]
 
     @property
     def centers(self) -> bool:
         """Whether anything is subtracted from the ratings."""
-        return self.measure != "cosine"
+        return self.definition.deviation is not as_given or self.definition.pair_means is not None
+
+    @property
+    def _norms_in_use(self) -> str:
+        return self.norms or next(iter(self.definition.comparisons))
 
     @property
     def norms_over_all(self) -> bool:
-        return self.norms == "all" or (self.norms is None and self.measure == "cosine")
+        return self._norms_in_use == "all"
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.definition.comparisons[self._norms_in_use]
 
     def factor(self, overlap: int) -> float:
         """What the similarity discount multiplies by."""
@@ -94,36 +99,6 @@ class Similarity(Checked):
         return replace(self, significance=None, importance=None)
 
 
-@dataclass(frozen=True)
-class Centering:
-    """The ratings as the similarity sees them. The vectors line up with the ratings' `values`."""
-
-    importance: Vector  # w_j for each column
-    data: Vector  # the rating, times w_j under importance="ratings"
-    centers: Vector  # what is subtracted from it
-    deviation_weights: Vector  # for each column: w_j under importance="deviations", else 1
-
-
 def importance_weights(ratings: Ratings) -> Vector:
     """w_j = ln(M/m_j): agreeing on what everyone rated says little."""
     return np.log(len(ratings.users) / np.maximum(ratings.item_counts, 1))
-
-
-def center(ratings: Ratings, similarity: Similarity, baseline: Baseline, by_item: bool) -> Centering:
-    """`ratings` has a row for each of the things being compared, so it is the transpose when `by_item`."""
-    weights = importance_weights(ratings)
-    if similarity.importance == "ratings":  # from here on, as if the weighted matrix were the data
-        ratings = replace(ratings, values=ratings.values * weights[ratings.columns])
-    match similarity.measure:
-        case "pearson":
-            centers = ratings.user_means[ratings.rows]
-        case "adjusted_cosine":
-            centers = ratings.item_means[ratings.columns]
-        case "residual" if by_item:  # the baseline treats users and items differently, so fit it the right way up
-            centers = baseline.fit(ratings.T).at(ratings.columns, ratings.rows)
-        case "residual":
-            centers = baseline.fit(ratings).at(ratings.rows, ratings.columns)
-        case _:  # cosine subtracts nothing, and pearson_shared has another mean for every pair
-            centers = np.zeros(len(ratings))
-    deviation_weights = weights if similarity.importance == "deviations" else np.ones_like(weights)
-    return Centering(weights, ratings.values, centers, deviation_weights)

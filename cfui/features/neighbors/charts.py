@@ -8,7 +8,8 @@ import numpy as np
 from cfcore import Similarity
 from cfcore.arrays import Matrix
 from cfcore.messages import joined, say
-from cfcore.methods.knn.explanation import NeighborExplanation, PairWorking
+from cfcore.methods.knn.explanation import NeighborExplanation
+from cfcore.methods.knn.pair import PairWorking
 from cfui import palette
 from cfui.kit.charts.base import alt, built_once, draw, shorten
 from cfui.locale import translated

@@ -5,17 +5,21 @@ import unicodedata
 from collections.abc import Callable, Hashable
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
 from cachetools import LRUCache
 
 from cfcore import Ratings
 from cfcore.evaluation.top_n import most_rated
+from cfcore.messages import say
+from cfcore.methods.factors.model import MFModel
+from cfcore.recommending.factors import ItemMap
 from cfcore.recommending.fold_in import Profile
 from cfcore.recommending.recommender import Recommendation, Recommender
-from cfcore.tuned import ALS
 from cfui.lab.sources import stop_with
+from cfui.locale import translated
+from cfui.methods.registry import LISTERS
 from cfui.runtime.limits import check_affordable
 from cfui.runtime.worker import WORKER, Failure, Job, QueueFullError
 
@@ -30,8 +34,11 @@ def _plain(text: str) -> str:
 
 class Catalog:
     def __init__(self, ratings: Ratings) -> None:
-        check_affordable(ALS, ratings)
-        self.ratings, self.recommender = ratings, Recommender(ratings)
+        specs = {method: lister.spec(ratings) for method, lister in LISTERS.items()}
+        for spec in specs.values():
+            check_affordable(spec, ratings)
+        self.ratings, self.recommender = ratings, Recommender(ratings, specs)
+        self.map = ItemMap(cast(MFModel, self.recommender.models["factors"]))
         by_popularity = most_rated(ratings, len(ratings.items), min_support=0).tolist()
         self._titles = {column: _plain(ratings.items[column]) for column in by_popularity}
 
@@ -49,7 +56,7 @@ class Catalog:
 
 
 def _bytes_of(catalog: Catalog) -> int:
-    ratings, factors = catalog.ratings, catalog.recommender.factors.spec.factors
+    ratings, factors = catalog.ratings, catalog.map.model.spec.factors
     return min(50_000 + 150 * len(ratings) + (400 + 16 * factors) * sum(ratings.shape), CACHE_BYTES)
 
 
@@ -59,7 +66,7 @@ _LONG_PROFILES: LRUCache[Hashable, Any] = LRUCache(8)
 
 def catalog_of(ratings: Ratings) -> Catalog:
     catalog: Catalog = _wait_for(
-        ratings.fingerprint, partial(Catalog, ratings), _CATALOGS, "Training the models, once…"
+        ratings.fingerprint, partial(Catalog, ratings), _CATALOGS, say("Training the models, once…")
     )
     return catalog
 
@@ -70,7 +77,7 @@ def lists_for(recommender: Recommender, profile: Profile, n: int, min_support: i
     if len(profile.values) <= QUICK_RATINGS:
         return make()
     key = recommender.ratings.fingerprint, profile.columns.tobytes(), profile.values.tobytes(), n, min_support
-    lists: dict[str, list[Recommendation]] = _wait_for(key, make, _LONG_PROFILES, "Weighing all those ratings…")
+    lists: dict[str, list[Recommendation]] = _wait_for(key, make, _LONG_PROFILES, say("Weighing all those ratings…"))
     return lists
 
 
@@ -83,7 +90,7 @@ def _wait_for(key: Hashable, task: Callable[[], Any], cache: LRUCache[Hashable, 
     status = st.empty()
     try:
         while not job.ended.wait(0.3):
-            status.caption(message)  # each message also lets a click interrupt the wait
+            status.caption(translated(message))  # each message also lets a click interrupt the wait
     finally:
         WORKER.stop(job)
     status.empty()

@@ -5,14 +5,17 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from cfcore.messages import say, say_count
 from cfui import markup, palette
 from cfui.features.recommend.catalog import Catalog
 from cfui.features.recommend.state import Person, Visitor
+from cfui.features.recommend.words import NOUN, no_match
 from cfui.kit import controls, page_state
 from cfui.kit.charts.base import alt, built_once, draw, shorten
 from cfui.kit.charts.labels import label_offsets, pixels_of
 from cfui.kit.session import Session
-from cfui.lab.sources import Source, counted
+from cfui.lab.sources import Source
+from cfui.locale import translated
 from cfui.numbers import fixed
 
 MOST_POINTS, MOST_NEAREST, MOST_MATCHES = 400, 10, 30
@@ -28,23 +31,25 @@ KINDS = {
     "chosen": (palette.ITEM, "diamond", 220),
     "person": (palette.USER, "cross", 260),
 }
+LEGEND = {"other": say("other"), "rated": say("rated"), "nearest": say("nearest"), "chosen": say("chosen")}
+NEAREST_TO = {"film": say("Nearest films to"), "item": say("Nearest items to")}
 
 
 @built_once
 def _map(person: str) -> Any:
-    names, (colors, shapes, _) = [*list(KINDS)[:-1], person], zip(*KINDS.values(), strict=True)
+    names, (colors, shapes, _) = [*LEGEND.values(), person], zip(*KINDS.values(), strict=True)
     scale, legend = alt.Scale(zero=False, nice=False, padding=30), alt.Legend(title=None, columnPadding=8)
     base = alt.Chart().encode(
-        alt.X("x:Q", title="Main direction of taste", scale=scale, axis=alt.Axis(tickCount=5, grid=True)),
-        alt.Y("y:Q", title="Second direction", scale=scale, axis=alt.Axis(tickCount=5)),
+        alt.X("x:Q", title=say("Main direction of taste"), scale=scale, axis=alt.Axis(tickCount=5, grid=True)),
+        alt.Y("y:Q", title=say("Second direction"), scale=scale, axis=alt.Axis(tickCount=5)),
     )
-    arrow = base.transform_filter(f"datum.kind == '{person}'").mark_rule(color=palette.USER, strokeWidth=2)
+    arrow = base.transform_filter("datum.kind == 'person'").mark_rule(color=palette.USER, strokeWidth=2)
     points = base.mark_point(filled=True).encode(
-        alt.Color("kind:N", scale=alt.Scale(domain=names, range=colors), legend=legend),
-        alt.Shape("kind:N", scale=alt.Scale(domain=names, range=shapes), legend=legend),
+        alt.Color("legend:N", scale=alt.Scale(domain=names, range=colors), legend=legend),
+        alt.Shape("legend:N", scale=alt.Scale(domain=names, range=shapes), legend=legend),
         alt.Size("size:Q", scale=None),
         opacity=alt.condition("datum.kind == 'other'", alt.value(0.45), alt.value(1)),
-        tooltip=[alt.Tooltip("name:N", title="Name")],
+        tooltip=[alt.Tooltip("name:N", title=say("Name"))],
     )
     labels = base.transform_filter("datum.label").mark_text(
         dx=alt.expr("datum.dx"), dy=alt.expr("datum.dy"), fontSize=12
@@ -58,10 +63,13 @@ def _draw(catalog: Catalog, person: Person, chosen: int, nearest: list[int], min
     kinds = dict.fromkeys(background, "other") | dict.fromkeys(person.profile.columns[:MOST_POINTS].tolist(), "rated")
     kinds |= dict.fromkeys(nearest, "nearest") | {chosen: "chosen"}
     columns = list(kinds)
-    places, own_place = recommender.on_map(np.array(columns), person.profile)
+    places, own_place = catalog.map.places(np.array(columns), person.profile)
     outermost = (places @ COMPASS.T).argmax(axis=0).tolist()  # these show what each direction stands for
     landmarks = range(len(columns)) if len(columns) <= FEW_POINTS else outermost
-    places, names = np.vstack([places, own_place]), [*(items[column] for column in columns), person.name or "You"]
+    places, names = (
+        np.vstack([places, own_place]),
+        [*(items[column] for column in columns), person.name or translated(say("You"))],
+    )
 
     # The first labels have the first choice of place.
     labeled = list(dict.fromkeys([len(columns), columns.index(chosen), *landmarks]))
@@ -69,13 +77,14 @@ def _draw(catalog: Catalog, person: Person, chosen: int, nearest: list[int], min
     labels[labeled] = [shorten(names[n], 22) for n in labeled]
     pixels = pixels_of(places, HEIGHT - 150, WIDTH)
     offsets[labeled] = label_offsets(pixels[labeled], labels[labeled].tolist(), WIDTH)
-    who = "you" if person.name is None else "the user"
+    who = say("you") if person.name is None else say("the user")
     draw(
         _map(who),
-        "A map of the items' factors",
+        say("A map of the items' factors"),
         HEIGHT,
         name=names,
-        kind=[*kinds.values(), who],
+        kind=[*kinds.values(), "person"],
+        legend=[*(LEGEND[kind] for kind in kinds.values()), who],
         size=[KINDS[kind][2] for kind in (*kinds.values(), "person")],
         label=labels.tolist(),
         x=places[:, 0],
@@ -89,8 +98,10 @@ def show(
     session: Session, visitor: Visitor, source: Source, catalog: Catalog, person: Person, min_support: int
 ) -> None:
     recommender, ratings, noun = catalog.recommender, source.ratings, source.noun
-    if recommender.map_axes is None:
-        st.html(markup.notice("The biases explain these ratings by themselves: every factor is 0, so there is no map."))
+    if catalog.map.axes is None:
+        st.html(
+            markup.notice(say("The biases explain these ratings by themselves: every factor is 0, so there is no map."))
+        )
         return
 
     def search(query: str) -> None:
@@ -99,22 +110,57 @@ def show(
     chart, side = st.columns([3, 2], gap="small")
     with side:
         shown = controls.bound(session, "recommend_map_query", visitor.map_query, page_state.calling(search))
-        st.text_input("Find on the map", **shown, type="search", live=True, max_chars=100, placeholder="Part of a name")
+        st.text_input(
+            translated(say("Find on the map")),
+            **shown,
+            type="search",
+            live=True,
+            max_chars=100,
+            placeholder=translated(say("Part of a name")),
+        )
         matches = catalog.search(visitor.map_query, MOST_MATCHES)
         if not matches:
-            st.html(markup.caption(f"No {noun} matches “{visitor.map_query}”."))
+            st.html(markup.caption(no_match(noun, visitor.map_query)))
         options = {column: ratings.items[column] for column in matches or catalog.search("", MOST_MATCHES)}
-        page_state.select(session, visitor, "located", f"Nearest {noun}s to", options)
+        page_state.select(session, visitor, "located", NEAREST_TO[noun], options)
         chosen = visitor.located or 0
-        nearest, cosines = recommender.nearest_items(chosen, MOST_NEAREST, min_support)
+        nearest, cosines = catalog.map.nearest(chosen, MOST_NEAREST, recommender.supported(min_support))
         rows = [(ratings.items[column], fixed(cosine)) for column, cosine in zip(nearest, cosines, strict=True)]
-        none = markup.caption(f"None: it has no factors, or no other {noun} has {counted(min_support, 'rating')}.")
-        st.html(markup.table((noun.title(), "Cosine"), rows) if rows else none)
+        st.html(
+            markup.table((NOUN[noun], say("Cosine")), rows) if rows else markup.caption(_none_near(noun, min_support))
+        )
     with chart:
         _draw(catalog, person, chosen, nearest[cosines > 0].tolist(), min_support)
-        note = (
-            f"Each dot is one {noun}'s factors; point at it for its name. A person tends to like what lies in the "
-            f"direction of their line. The map shows 2 of {recommender.factors.spec.factors} dimensions, while the "
-            f"cosine uses them all, so the nearest {noun}s need not look nearest."
-        )
-        st.html(markup.caption(note))
+        st.html(markup.caption(_how_to_read(noun, catalog.map.model.spec.factors)))
+
+
+def _none_near(noun: str, min_support: int) -> str:
+    return {
+        "film": say_count(
+            "None: it has no factors, or no other film has {count} rating.",
+            "None: it has no factors, or no other film has {count:,} ratings.",
+            min_support,
+        ),
+        "item": say_count(
+            "None: it has no factors, or no other item has {count} rating.",
+            "None: it has no factors, or no other item has {count:,} ratings.",
+            min_support,
+        ),
+    }[noun]
+
+
+def _how_to_read(noun: str, factors: int) -> str:
+    return {
+        "film": say(
+            "Each dot is one film's factors; point at it for its name. A person tends to like what lies in the "
+            "direction of their line. The map shows 2 of {factors} dimensions, while the cosine uses them all, "
+            "so the nearest films need not look nearest.",
+            factors=factors,
+        ),
+        "item": say(
+            "Each dot is one item's factors; point at it for its name. A person tends to like what lies in the "
+            "direction of their line. The map shows 2 of {factors} dimensions, while the cosine uses them all, "
+            "so the nearest items need not look nearest.",
+            factors=factors,
+        ),
+    }[noun]

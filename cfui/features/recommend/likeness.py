@@ -24,11 +24,6 @@ def sketch_of(ratings: Ratings) -> Sketch:
     return [sorted(checksums)[:SAMPLE] for checksums in _checksums(ratings)]
 
 
-def is_sketch(value: object) -> bool:
-    samples = value if isinstance(value, list) else []
-    return len(samples) == 2 and all(isinstance(each, list) and {*map(type, each)} == {int} for each in samples)
-
-
 def likeness(sketch: Sketch, ratings: Ratings) -> float:
     """The share of the sketched ratings that this matrix still has, or 0 if so many differ that it is another one."""
     size = len(sketch[0])

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, field
 
 from cfcore import Ratings
-from cfcore.scale import LARGEST_RATING
-from cfui.features.recommend.likeness import Sketch, is_sketch, likeness, sketch_of
+from cfcore.messages import say
+from cfui.features.recommend import stored
+from cfui.features.recommend.likeness import Sketch, likeness, sketch_of
 from cfui.kit.keeping import Document
-from cfui.lab.sources import Source, known_kind
+from cfui.lab.sources import Source
 from cfui.lesson.lesson import Lesson
 
 MOST_RATED = 300
-_TOO_MANY = f"The limit is {MOST_RATED} ratings. Take some away first."
+_TOO_MANY = say("The limit is {limit} ratings. Take some away first.", limit=MOST_RATED)
 
 Rated = dict[str, float]  # by item name
 
@@ -90,22 +91,14 @@ class OwnRatings:
         return {"source": self.source, "rated": self.rated, "cleared": self.cleared, "sketches": self.sketches}
 
     def take_up(self, kept: Document) -> None:
-        self.source = known_kind(kept.get("source"))
+        self.source = stored.sound(kept.get("source"), stored.SourceKind)
         self.rated, self.cleared = (
-            {key: _numbers(rated) for key, rated in _entries(kept.get(name)).items() if isinstance(rated, dict)}
-            for name in ("rated", "cleared")
+            {key: stored.sound_entries(rated, stored.Rating) for key, rated in by_data.items()}
+            for by_data in (stored.sound_entries(kept.get(name), dict) for name in ("rated", "cleared"))
         )
-        self.sketches = {key: sketch for key, sketch in _entries(kept.get("sketches")).items() if is_sketch(sketch)}
+        self.sketches = stored.sound_entries(kept.get("sketches"), stored.Sketch)
 
 
 def _fitting(rated: Rated, ratings: Ratings) -> Rated:
     low, high = ratings.scale
     return {item: rating for item, rating in rated.items() if item in ratings.item_index and low <= rating <= high}
-
-
-def _entries(value: object) -> Document:
-    return value if isinstance(value, dict) else {}
-
-
-def _numbers(rated: Document) -> Rated:
-    return {item: r for item, r in rated.items() if type(r) in (int, float) and abs(r) <= LARGEST_RATING}

@@ -6,18 +6,26 @@ from typing import Any
 
 import streamlit as st
 
+from cfcore.messages import say, say_count
 from cfcore.model import best_first
 from cfui import markup
 from cfui.features.recommend.catalog import Catalog
 from cfui.features.recommend.state import Person, Visitor
+from cfui.features.recommend.words import NOUN, no_match
 from cfui.kit import controls, page_state
 from cfui.kit.session import Session
-from cfui.lab.sources import Source, counted
+from cfui.lab.sources import Source
+from cfui.locale import translated
 from cfui.numbers import exact
 
 ROWS = 10
 MOST_BROWSED = 200
 STAR_SCALES = ((1, 5), (0.5, 5), (0, 5))
+SEARCH = {"film": say("Search for any film"), "item": say("Search for any item")}
+SAME_NAMES = {
+    "film": say("You rated films of the same names there. Copy the ratings if they are the same films."),
+    "item": say("You rated items of the same names there. Copy the ratings if they are the same items."),
+}
 
 
 def panel(session: Session, visitor: Visitor, source: Source, catalog: Catalog) -> None:
@@ -29,11 +37,16 @@ def panel(session: Session, visitor: Visitor, source: Source, catalog: Catalog) 
         setattr(visitor, field, value)
 
     with controls.row(gap="xsmall"):
-        shelves, write = {"popular": "Well known", "own": "Yours"}, page_state.calling(partial(browse, "shelf"))
+        shelves, write = (
+            {"popular": say("Well known"), "own": say("Yours")},
+            page_state.calling(partial(browse, "shelf")),
+        )
         look = {"label_visibility": "collapsed"}
-        controls.choose(session, st.segmented_control, "Show", "recommend_shelf", shelves, visitor.shelf, write, **look)
+        controls.choose(
+            session, st.segmented_control, say("Show"), "recommend_shelf", shelves, visitor.shelf, write, **look
+        )
         query = controls.bound(session, "recommend_query", visitor.query, page_state.calling(partial(browse, "query")))
-        label = f"Search for any {source.noun}"
+        label = translated(SEARCH[source.noun])
         st.text_input(
             label, **query, placeholder=label, type="search", live=True, max_chars=100, label_visibility="collapsed"
         )
@@ -45,19 +58,17 @@ def panel(session: Session, visitor: Visitor, source: Source, catalog: Catalog) 
             _row(session, visitor, source, column)
         if not columns:
             st.html(
-                markup.caption(
-                    f"No {source.noun} matches “{visitor.query}”." if visitor.query else "Nothing rated yet."
-                )
+                markup.caption(no_match(source.noun, visitor.query) if visitor.query else say("Nothing rated yet."))
             )
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         for label, start, disabled in (
-            ("◂ Back", first - ROWS, first == 0),
-            ("More ▸", first + ROWS, first + ROWS >= len(columns)),
+            (say("◂ Back"), first - ROWS, first == 0),
+            (say("More ▸"), first + ROWS, first + ROWS >= len(columns)),
         ):
             controls.action(session, label, partial(setattr, visitor, "first_shown", start), disabled=disabled)
-        clear, hint = partial(visitor.own.clear, visitor.data_key), "Take away your ratings for these data"
-        controls.action(session, "Clear", clear, key="clear_ratings", disabled=not rated, help=hint)
-        st.html(markup.caption(f"{len(own)} rated"))
+        clear, hint = partial(visitor.own.clear, visitor.data_key), say("Take away your ratings for these data")
+        controls.action(session, say("Clear"), clear, key="clear_ratings", disabled=not rated, help=hint)
+        st.html(markup.caption(say("{count} rated", count=len(own))))
     _bring_back(session, visitor, source)
 
 
@@ -68,13 +79,12 @@ def _bring_back(session: Session, visitor: Visitor, source: Source) -> None:
         controls.button(session, label, lambda lesson: page_state.calling(lambda _: act())(lesson, None), **look)
 
     if own.cleared.get(key):
-        button("Undo Clear", partial(own.undo_clear, key), key="undo_clear")
+        button(say("Undo Clear"), partial(own.undo_clear, key), key="undo_clear")
     elif not own.of(key) and (earlier := own.elsewhere(key, source.ratings)):
-        label = f"Copy your {counted(len(earlier), 'rating')} from other data"
-        hint = (
-            f"You rated {source.noun}s of the same names there. Copy the ratings if they are the same {source.noun}s."
+        label = say_count(
+            "Copy your {count} rating from other data", "Copy your {count:,} ratings from other data", len(earlier)
         )
-        button(label, partial(own.add, key, earlier), key="copy_ratings", help=hint)
+        button(label, partial(own.add, key, earlier), key="copy_ratings", help=SAME_NAMES[source.noun])
 
 
 def _row(session: Session, visitor: Visitor, source: Source, column: int) -> None:
@@ -90,13 +100,13 @@ def _row(session: Session, visitor: Visitor, source: Source, column: int) -> Non
             st.feedback("stars", **controls.bound(session, key, shown, write, "default"))
         else:
             st.number_input(
-                f"Your rating of {markup.plain_label(item)}",
+                translated(say("Your rating of {item}", item=markup.plain_label(item))),
                 float(low),
                 float(high),
                 value=None,
                 step=1.0,
                 format="%g",
-                placeholder=f"{exact(low)} to {exact(high)}",
+                placeholder=translated(say("{lowest} to {highest}", lowest=exact(low), highest=exact(high))),
                 key=controls.clearable(session, key, rating, page_state.calling(rate)),
                 label_visibility="collapsed",
                 width=130,
@@ -106,7 +116,12 @@ def _row(session: Session, visitor: Visitor, source: Source, column: int) -> Non
 def ratings_of(session: Session, visitor: Visitor, source: Source, person: Person) -> None:
     columns, values = person.profile
     rows = [(source.ratings.items[columns[n]], exact(values[n])) for n in best_first(values)[:MOST_BROWSED]]
-    more = markup.caption(f"These are the {len(rows)} highest.") if len(rows) < len(values) else ""
-    heading = markup.heading(f"{person.name} rated {counted(len(values), source.noun)}")
-    st.html(markup.join(heading, markup.table((source.noun.title(), "Rating"), rows), more))
-    controls.action(session, "Rate for yourself instead", partial(setattr, visitor, "user", None), key="rate_yourself")
+    more = markup.caption(say("These are the {count} highest.", count=len(rows))) if len(rows) < len(values) else ""
+    heading = {
+        "film": say_count("{user} rated {count} film", "{user} rated {count:,} films", len(values), user=person.name),
+        "item": say_count("{user} rated {count} item", "{user} rated {count:,} items", len(values), user=person.name),
+    }[source.noun]
+    st.html(markup.join(markup.heading(heading), markup.table((NOUN[source.noun], say("Rating")), rows), more))
+    controls.action(
+        session, say("Rate for yourself instead"), partial(setattr, visitor, "user", None), key="rate_yourself"
+    )

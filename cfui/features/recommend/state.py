@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from cfcore.recommending.fold_in import Profile
+from cfui.features.recommend import stored
 from cfui.features.recommend.own_ratings import OwnRatings
 from cfui.kit.browser import storage
 from cfui.kit.keeping import Document
 from cfui.kit.session import Session
-from cfui.lab.sources import Source, find_source, known_kind
+from cfui.lab.sources import Source, find_source
 
 EXAMPLE_RATINGS = 20
 
@@ -33,7 +34,7 @@ class Visitor:
         return {"source": self.source}
 
     def take_up(self, kept: Document) -> None:
-        self.source = known_kind(kept.get("source"))
+        self.source = stored.sound(kept.get("source"), stored.SourceKind)
 
 
 def keep_in_browser(session: Session, visitor: Visitor) -> None:

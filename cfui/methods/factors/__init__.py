@@ -6,12 +6,13 @@ from typing import Any, ClassVar
 from cfcore import MF, TUNED, Moment, Ratings
 from cfcore.messages import say
 from cfcore.methods.factors.model import FactorExplanation, MFModel
+from cfcore.recommending.factors import als_for
 from cfui.lesson.lesson import Lesson
 from cfui.methods.factors import verdicts
 from cfui.methods.factors.runs import replay_of
 from cfui.methods.factors.source import source
 from cfui.methods.factors.steps import factor_steps
-from cfui.methods.family import Contender, Family, Method, Source
+from cfui.methods.family import Contender, Family, Lister, Method, Source
 from cfui.worked.solution import adding_up
 from cfui.worked.steps import Step
 
@@ -50,6 +51,10 @@ class Factorizations(Family):
     @property
     def contenders(self) -> list[Contender]:
         return [Contender(id, name, TUNED[name]) for id, name in (("als", "ALS"), ("sgd", "SGD"), ("svdpp", "SVD++"))]
+
+    @property
+    def listers(self) -> list[Lister]:
+        return [Lister("factors", say("Factors (ALS)"), say("The best match in taste"), als_for, 3)]
 
     def ratings(self, lesson: Lesson) -> Ratings:
         return lesson.factorized

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import ClassVar
 
-from cfcore import KNN, TUNED, Ratings
+from cfcore import KNN, TUNED, Ratings, tuned
 from cfcore.messages import listing, say
 from cfcore.methods.knn.explanation import NeighborExplanation
 from cfcore.methods.knn.model import KNNModel
 from cfcore.model import Explanation
 from cfui.methods.baseline.steps import baseline_steps
-from cfui.methods.family import Contender, Family, Method, Source
+from cfui.methods.family import Contender, Family, Lister, Method, Source
 from cfui.methods.knn.pair import pair_steps
 from cfui.methods.knn.source import source
 from cfui.methods.knn.steps import double_count, neighbor_steps
@@ -48,6 +48,13 @@ class Neighbors(Family):
             Contender("lecture", say("Lecture k-NN"), KNN(k=40)),
             Contender("user", say("User k-NN"), TUNED["User k-NN"]),
             Contender("item", say("Item k-NN"), TUNED["Item k-NN"]),
+        ]
+
+    @property
+    def listers(self) -> list[Lister]:
+        return [
+            Lister("user", say("User k-NN"), say("What similar people liked"), lambda _: tuned.USER_KNN, 1),
+            Lister("item", say("Item k-NN"), say("Most like what was rated well"), lambda _: tuned.ITEM_KNN, 2),
         ]
 
     def solution(self, why: NeighborExplanation, ratings: Ratings, names: tuple[str, str]) -> list[Step]:

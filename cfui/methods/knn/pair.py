@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cfcore import KNN, Similarity
 from cfcore.messages import joined, say, say_count
-from cfcore.methods.knn.explanation import PairSide, PairWorking
+from cfcore.methods.knn.pair import PairSide, PairWorking
 from cfcore.settings import settings_of
 from cfui.methods.knn.steps import BY
 from cfui.worked.steps import (

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cfcore import KNN, Ratings
+from cfcore import Ratings
 from cfcore.messages import joined, listing, say
 from cfcore.methods.knn.explanation import NEGATIVE, NOT_NEAREST, NOT_RATED, PEER, UNDEFINED, ZERO, NeighborExplanation
+from cfcore.methods.knn.settings import KNNSettings
 from cfui.numbers import fixed
 from cfui.runtime.fitting import fitted
 from cfui.worked.steps import (
@@ -66,7 +67,7 @@ def status_text(why: NeighborExplanation, status: str) -> str:
     return say("not rated by this user") if status == NOT_RATED and why.spec.by == "item" else STATUSES[status]
 
 
-def _peer_rule(spec: KNN) -> str:
+def _peer_rule(spec: KNNSettings) -> str:
     if spec.peers == "nearest":
         return {
             "user": say("Take the k = {k} nearest, then keep those who rated the item.", k=spec.k),

@@ -11,7 +11,7 @@ from numpy.random import RandomState
 from cfcore import KNN, Ratings, Similarity
 from cfcore.arrays import Matrix
 from cfcore.messages import joined, say
-from cfcore.methods.knn.explanation import PairWorking
+from cfcore.methods.knn.pair import PairWorking
 from cfcore.methods.knn.similarity import importance_weights
 from cfui.lesson.lesson import Cell
 from cfui.methods.knn.pair import pair_steps
