@@ -59,7 +59,7 @@ def _fields(session: Session, form: Form) -> None:
     topics = controls.bound(session, "worksheet_topics", list(form.order.topics), write, "default")
     st.pills(translated(say("Topics")), list(titles), **topics, format_func=titles.__getitem__, selection_mode="multi")
     st.text_area(translated(say("Class list, one name on each line")), **bound("names"), height=140)
-    st.html(markup.caption(say("Only this tab keeps the list, until you close it. No other tab and no link has it.")))
+    st.html(markup.caption(say("This browser tab keeps the list until you close it. Links do not carry it.")))
     with controls.row():
         st.number_input(
             translated(say("Or, with no list, how many sheets")), 1, MAX_STUDENTS, **bound("count"), width=230
