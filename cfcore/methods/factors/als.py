@@ -19,7 +19,8 @@ from cfcore.ratings import Ratings
 def solve_user(u: int, problem: Problem, P: Matrix, room: Room) -> None:
     """p_u = (QᵀQ + λI)⁻¹ Qᵀr, where Q holds only the rated items' factors."""
     items, r = rated_by(problem, u)
-    ridge(problem.Q, items, r, problem.reg, problem.weights[u], P[u], room)
+    Q, reg, weight = problem.Q, problem.reg, problem.weights[u]  # λ counts `weight` times
+    ridge(Q, items, r, reg, weight, out=P[u], room=room)
 
 
 @InPlaceKernel
