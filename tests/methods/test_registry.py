@@ -73,7 +73,7 @@ lesson = from_token(to_token(app.session_state["session"].lesson))
 assert (lesson.left, lesson.methods["generous"].bonus) == ("generous", 1.5)
 offered = exports.available(lesson, "predictions")
 files = {label: make().decode(errors="replace") for label, (_, make) in offered.items()}
-assert "Ana,5,5,4.25," in files["Generous mean predictions (.csv)"]
+assert '"Ana",5,5,4.25,' in files["Generous mean predictions (.csv)"]
 assert "4.25" in files["Worked solution (Markdown)"] and "Generous(bonus=1.5)" in files["Notebook"]
 exec(snippet(lesson, lesson.methods["generous"]))
 assert why.prediction == 4.25
