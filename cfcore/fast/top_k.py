@@ -28,10 +28,10 @@ def rounded(key: float) -> float:
 
 
 @helper
-def top_k(k: int, candidates: Positions, keys: Vector, shortlist: Shortlist) -> Positions:
-    """The places n of the k largest keys[candidates[n]], in their own order. They last until the next call.
+def top_k(k: int, candidates: Positions, keys: Vector, shortlist: Shortlist) -> tuple[Positions, int]:
+    """The places n of the k largest keys[candidates[n]], in their own order, and their number.
 
-    NaN is never chosen, and a tie goes to the earlier one.
+    NaN is never chosen, and a tie goes to the earlier one. The places last until the next call.
     """
     places, piles = shortlist
     count = 0
@@ -48,7 +48,7 @@ def top_k(k: int, candidates: Positions, keys: Vector, shortlist: Shortlist) -> 
             kept += (piles[0, n] > cutoff) | (tied & (ties > 0))
             ties -= tied
         count = kept
-    return places[:count]
+    return places[:count], count  # an InPlaceKernel's helper may return a view only in a tuple
 
 
 @helper

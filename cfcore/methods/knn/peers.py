@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cfcore.arrays import Matrix, Positions, Vector
-from cfcore.fast.compiler import Kernel, helper
+from cfcore.fast.compiler import InPlaceKernel, helper
 from cfcore.fast.sparse import Sparse, row
 from cfcore.fast.switch import switch
 from cfcore.fast.top_k import ROUNDS_TO_ZERO, rounded, top_k
@@ -41,14 +41,15 @@ rank_neighbors = switch(list(RANKINGS.values()))
 @helper
 def keep_nearest(k: int, work: Workspace) -> None:
     """Only the k nearest stay, whether they rated the item or not."""
+    nearest, _ = top_k(k, work.everyone, work.rank, work.shortlist)
     work.nearest_rank[:] = np.nan
-    for v in top_k(k, work.everyone, work.rank, work.shortlist):
+    for v in nearest:
         work.nearest_rank[v] = work.rank[v]
 
 
 @helper
-def peer_group(k: int, raters: Positions, rank: Vector, work: Workspace) -> Positions:
-    """Of those who rated the item and are not out, the k best."""
+def peer_group(k: int, raters: Positions, rank: Vector, work: Workspace) -> tuple[Positions, int]:
+    """Of those who rated the item and are not out, the k best, and how many that makes."""
     return top_k(k, raters, rank, work.shortlist)
 
 
@@ -74,7 +75,7 @@ class Rules(NamedTuple):
     nearest_first: bool
 
 
-@Kernel
+@InPlaceKernel
 def average_peers(
     users: Positions, items: Positions, table: Table, votes: Sparse, rules: Rules, work: Workspace, averages: Vector
 ) -> int:
@@ -94,15 +95,15 @@ def average_peers(
             if rules.nearest_first:
                 keep_nearest(rules.k, work)
         raters, t = row(votes, items[cell])
-        peers = peer_group(rules.k, raters, rank, work)
-        averages[cell], peer_count = weighted_average(peers, raters, t, work.similarity), len(peers)
+        peers, peer_count = peer_group(rules.k, raters, rank, work)
+        averages[cell] = weighted_average(peers, raters, t, work.similarity)
     return peer_count
 
 
-@Kernel
+@InPlaceKernel
 def average_raters(similarities: Matrix, t: Vector, rules: Rules, work: Workspace, averages: Vector) -> None:
     """avg(t) for cells of one item, given each cell's similarities to that item's raters."""
     for cell in range(len(similarities)):
         rank_neighbors(rules.ranking, similarities[cell], work.rank)
-        peers = peer_group(rules.k, work.everyone, work.rank, work)
+        peers, _ = peer_group(rules.k, work.everyone, work.rank, work)
         averages[cell] = weighted_average(peers, work.everyone, t, similarities[cell])
