@@ -72,7 +72,7 @@ def test_what_computes_does_not_draw():
     assert not [(module, name) for module, name in PAIRS if within(module, *NEVER_DRAW) and within(name, *DRAWING)]
 
 
-@pytest.mark.parametrize("package", ["cfui"])
+@pytest.mark.parametrize("package", ["cfcore", "cfui"])
 def test_no_files_import_each_other_in_a_circle(package):
     graph = {module: {name for name in IMPORTS[module] if within(name, package)} for module in IMPORTS}
     assert len(list(TopologicalSorter(graph).static_order())) >= len(graph)

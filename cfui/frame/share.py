@@ -2,8 +2,6 @@
 
 import base64
 from collections.abc import Callable
-from contextvars import copy_context
-from functools import partial
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -16,7 +14,7 @@ from cfui.kit.browser.components import mount
 from cfui.kit.session import Session
 from cfui.lesson.lesson import put
 from cfui.lesson.links.packing import MAX_LINK
-from cfui.locale import translated
+from cfui.locale import in_this_language, translated
 from cfui.methods.saving import to_file
 from cfui.methods.settings import GROUPS
 
@@ -96,10 +94,7 @@ def _export(session: Session) -> None:
 
 
 def _download(label: str, name: str, make: Callable[[], bytes]) -> None:
-    # Streamlit makes the file on another thread, which must know the visitor's language.
-    st.download_button(
-        translated(label), partial(copy_context().run, make), name, on_click="ignore", key=f"download_{name}"
-    )
+    st.download_button(translated(label), in_this_language(make), name, on_click="ignore", key=f"download_{name}")
 
 
 def _link(link: str) -> None:

@@ -33,7 +33,7 @@ def show_code(lesson: Lesson, spec: MethodSpec, moment: Moment | None = None) ->
         st.caption(translated(say("Run this to get the same number, before clipping.")))
         st.code(snippet(lesson, spec, moment), wrap_lines=True, height=460)
     with engine:
-        steps = family_of(spec).source(model_of(lesson, spec))
+        steps = {translated(title): ran for title, ran in family_of(spec).source(model_of(lesson, spec)).items()}
         label = translated(say("The engine's own source for"))
-        step = st.selectbox(label, list(steps), format_func=translated, filter_mode=None)
+        step = st.selectbox(label, list(steps), filter_mode=None)
         st.code(listing_of(steps[step]), wrap_lines=True)

@@ -47,14 +47,6 @@ class Source:
         return markup.caption(joined([size, CREDIT if films else ""]))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def known_kind(stored: object) -> str | None:
-    return next((kind for kind in KINDS if kind == stored), None)
-
-
 def _kind(session: Session, state: HasSource) -> str:
     """Only a new import changes the visitor's choice: data that are gone stay chosen, and the page says so."""
     upload, imported = session.lesson.upload, session.imported.pop(session.page, None)

@@ -1,8 +1,7 @@
 """Starting, following and stopping a run."""
 
 from collections.abc import Callable
-from functools import partial, wraps
-from typing import TypeVar
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -16,26 +15,10 @@ from cfui.features.compare.state import Comparison
 from cfui.kit import controls
 from cfui.kit.session import Session
 from cfui.lab.sources import stop_with
-from cfui.locale import LANGUAGE, translated
+from cfui.locale import in_this_language, translated
 from cfui.runtime.worker import WORKER, QueueFullError
 
 POLL_SECONDS = 0.6
-Result = TypeVar("Result")
-
-
-def _in_this_language(act: Callable[[], Result]) -> Callable[[], Result]:
-    """Streamlit calls a download or a fragment later, on a thread where the page has chosen no language."""
-    language = LANGUAGE.get()
-
-    @wraps(act)
-    def later() -> Result:
-        before = LANGUAGE.set(language)
-        try:
-            return act()
-        finally:
-            LANGUAGE.reset(before)
-
-    return later
 
 
 def run_of(state: Comparison, purpose: str, plan: Plan, ratings: Ratings) -> Run:
@@ -63,7 +46,7 @@ def buttons(session: Session, state: Comparison, purpose: str, file: str, table:
         controls.action(session, say("Go on"), partial(state.forget, purpose), key=f"resume_{purpose}")
     st.download_button(
         translated(say("Download results")),
-        _in_this_language(lambda: table_csv(table(run))),
+        in_this_language(lambda: table_csv(table(run))),
         file,
         "text/csv",
         key=f"download_{file}",
@@ -110,4 +93,4 @@ def follow(session: Session, run: Run, view: Callable[[Finished], None], outdate
         if finished:
             view(finished)
 
-    st.fragment(_in_this_language(show), run_every=POLL_SECONDS if was_pending else None)()
+    st.fragment(in_this_language(show), run_every=POLL_SECONDS if was_pending else None)()
