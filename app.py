@@ -3,6 +3,7 @@
 import streamlit as st
 
 from cfcore.messages import say
+from cfui.features.learn.views import invitation
 from cfui.features.ratings import editor, importer
 from cfui.frame.page import open_page
 from cfui.kit import controls
@@ -11,6 +12,8 @@ from cfui.lab import matrices
 session = open_page(
     "ratings", say("Collaborative filtering predicts what you will like from what people with similar taste liked.")
 )
+if not session.lesson.projector.on:
+    invitation(session)
 matrix, tools = st.columns([6, 5], gap="large")
 with matrix:
     matrices.ratings_grid(session, structure=True)

@@ -17,6 +17,11 @@ def fixed(value: float, decimals: int = 2) -> str:
     return f"{value + math.copysign(1e-11, value):z.{decimals}f}".replace("-", "−")
 
 
+def signed(value: float, decimals: int = 2) -> str:
+    """A difference: +0.25, −0.25 or 0.00."""
+    return f"+{fixed(value, decimals)}" if value >= 0.5 / 10**decimals else fixed(value, decimals)
+
+
 def short(value: float, decimals: int = 3) -> str:
     """Without trailing zeros: 4, 2.5, 0.333."""
     text = fixed(value, decimals)

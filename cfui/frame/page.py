@@ -90,12 +90,14 @@ def _catch_up(page: str) -> Session:
     _wait_for_earlier_runs(session)
     if session.page not in ("", page):
         session.clear_messages()
+    if session.page != page:
+        session.chapter = st.query_params.get("chapter", "")
     session.page = page
     receive_events(session)
     if session.transport.restoring:
         address.restore(session)
     controls.collect_changes(session)
     if session.next_page in PAGES and session.next_page != page:
-        st.switch_page(script_of(session.next_page), query_params=address.query_of(session))
+        st.switch_page(script_of(session.next_page), query_params=address.place_of(session) | address.query_of(session))
     session.next_page = None
     return session

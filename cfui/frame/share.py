@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Callable
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
@@ -65,7 +65,8 @@ def _projector(session: Session) -> None:
 def _share(session: Session) -> None:
     lesson, token = session.lesson, address.token_of(session)
     if len(token) <= MAX_LINK:
-        _link(f"{(st.context.url or '').replace(CLOUD_FRAME, '')}?lesson={token}")
+        query = urlencode(address.place_of(session) or {"lesson": token})  # a chapter needs nobody's ratings
+        _link(f"{(st.context.url or '').replace(CLOUD_FRAME, '')}?{query}")
     else:
         st.html(
             markup.notice(

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from cfcore.messages import joined, say
+from cfui import markup
 from cfui.kit.browser.storage import exchange
 from cfui.kit.events import apply_waiting
 from cfui.kit.pages import path_of
@@ -59,6 +60,16 @@ def query_of(session: Session) -> dict[str, str]:
     return {"lesson": token_of(session)} if fits else {"kept": session.transport.storage_key}
 
 
+def place_of(session: Session) -> dict[str, str]:
+    return {"chapter": session.chapter} if session.chapter else {}
+
+
+def page_link(label: object, page: str, chapter: str = "", css: str = "", **attributes: str) -> markup.Html:
+    """A link within the app, which keeps the visitor's lesson."""
+    href, data = link_to(page, {"chapter": chapter} if chapter else {}), {"data-page": page, "data-chapter": chapter}
+    return markup.tag("a", label, href=href, css=css, **data, **attributes)
+
+
 def link_to(page: str, query: dict[str, str]) -> str:
     """Relative, so that it works wherever the app is served."""
     return f"./{path_of(page)}?{urlencode(query)}"
@@ -75,5 +86,5 @@ def publish(session: Session) -> dict[str, str]:
             False,
         )
     # Sent even if this run's address looks right: the browser may have moved on since it asked for the run.
-    st.query_params.from_dict(query)
+    st.query_params.from_dict(place_of(session) | query)
     return query

@@ -49,7 +49,11 @@ def _apply(session: Session, event: Event) -> None:
                 lambda: None,
             )()
         case "page":
-            session.next_page = event["id"]
+            session.next_page, session.chapter = event["id"], event.get("chapter", "")
+        case "chapter":
+            session.chapter = event["chapter"]
+        case "values":
+            session.values.append(event)
         case "tab":
             session.change(lambda lesson: replace(lesson, tab=event["id"]))
         case "scrub":

@@ -10,7 +10,9 @@ LESSON_PAGES = {
     "factors": say("Factors"),
     "predictions": say("Predictions"),
 }
-PAGES = LESSON_PAGES | {
+PAGES = {
+    "learn": say("Learn"),
+    **LESSON_PAGES,
     "compare": say("Compare"),
     "recommend": say("Recommend"),
     "practice": say("Practice"),

@@ -40,6 +40,8 @@ class Transport:
 class Session(History):
     page: str = ""
     next_page: str | None = None
+    chapter: str = ""  # of the course
+    values: list[Event] = field(default_factory=list)  # what was done to the course's figures, until it is taken up
     imported: dict[str, str] = field(default_factory=dict)  # page → the kind of data to show when it is next opened
     widgets: Widgets = field(default_factory=Widgets)
     transport: Transport = field(default_factory=Transport)

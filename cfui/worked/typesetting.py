@@ -31,9 +31,9 @@ _BEFORE_A_SIGN = {"", "(", "[", "|", r"\{", *OPERATORS}  # after these, a minus 
 _ENDS = {"}", "&", r"\\", *(rf"\end{{{name}}}" for name in _GRIDS)}
 
 
-def formula_html(latex: str) -> Html:
+def formula_html(latex: str, inline: bool = False) -> Html:
     """Raises ValueError for a command that it does not know, and for a brace without its partner."""
-    return _typeset(translated(latex))
+    return tag("span" if inline else "div", _typeset(translated(latex)), css="formula")
 
 
 @lru_cache(512)
@@ -45,7 +45,7 @@ def _typeset(latex: str) -> Html:
         raise ValueError(f"{latex} cannot be typeset: it ends too soon.") from None
     if tokens:
         raise ValueError(f"{latex} cannot be typeset: {tokens[0]} closes nothing.")
-    return tag("div", formula, css="formula")
+    return formula
 
 
 def _sequence(tokens: deque[str]) -> Html:

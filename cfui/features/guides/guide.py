@@ -26,6 +26,12 @@ class Guide:
     instruction: str
     change: tuple[str, Any] | tuple[Cell, float]  # a setting and its value, or a cell and its rating
     explain: Callable[[Lesson, Lesson], str]  # from the lesson before and after the change
+    chapter: str = ""  # of the course, by id
+
+    @property
+    def headline(self) -> str:
+        """What it is called before the vote."""
+        return self.title
 
     @cached_property
     def before(self) -> Lesson:

@@ -55,13 +55,19 @@ function install() {
   const push = history.pushState.bind(history)
   history.pushState = (state, title, url) =>
     new URL(url, location.href).pathname === location.pathname
-      ? history.replaceState(state, title, url)
+      ? history.replaceState(state, title, at(url, chapterIn(location)))
       : push(state, title, url)
+  window.addEventListener("popstate", () => send({ type: "chapter", chapter: chapterIn(location) }))
+  document.addEventListener("click", event => {
+    const link = event.target.closest("a[data-page]")
+    if (link) go(event, link.dataset.page, link.dataset.chapter)
+  })
 }
 
 export default function ({ data, setStateValue }) {
   if (!lab.flush) install()
   lab.projector = data.projector
+  lab.page = data.page
   lab.words = data.words
   document.body.dataset.waiting = data.words.waiting
   lab.pending = lab.pending.filter(event => event.number > data.acknowledged)

@@ -8,11 +8,7 @@ function build(strip, { ids, labels, links }) {
       const entry = document.createElement(links ? "a" : "button")
       entry.textContent = label
       entry.role = links ? null : "tab"
-      entry.onclick = event => {
-        if (event.ctrlKey || event.metaKey || event.shiftKey) return // a new tab or window
-        event.preventDefault()
-        send({ type: links ? "page" : "tab", id: ids[position] })
-      }
+      entry.onclick = event => (links ? go(event, ids[position]) : send({ type: "tab", id: ids[position] }))
       entry.onkeydown = event => {
         const next = !links && strip.children[position + { ArrowLeft: -1, ArrowRight: 1 }[event.key]]
         if (!next) return
