@@ -78,8 +78,9 @@ def changed(**parts):
         (changed(cell=[-1, 0]), "damaged"),
         (changed(ratings={"users": ["a"] * 101, "items": ["b"], "scale": [1, 5], "rows": [[1]] * 101}), "101 × 1"),
         (b" " * 2_000_001, "limit"),
+        (changed(start=[[[10**400]], [[1]]]), "damaged"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_file_names_its_fault(content, message):
     with pytest.raises(LessonError, match=message):

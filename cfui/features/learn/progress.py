@@ -1,5 +1,6 @@
 """What a reader has done in the course. Their browser keeps it."""
 
+import json
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Annotated
@@ -13,6 +14,7 @@ from cfui.kit.browser import storage
 from cfui.kit.keeping import Document
 from cfui.kit.page_state import state_of
 from cfui.kit.session import Event, Session
+from cfui.lesson.links.packing import read_json
 
 STORAGE = "course"
 MOST_VALUES = 1_000
@@ -49,7 +51,7 @@ class Progress:
         return next((chapter for chapter in order[first:] + order[:first] if not self.is_done(chapter)), None)
 
     def apply(self, event: Event) -> None:
-        for name, value in event.get("set", {}).items():
+        for name, value in read_json(json.dumps(event.get("set", {}))).items():
             self.values.pop(name, None)
             self._set(name, value)
         for name, amount in event.get("add", {}).items():

@@ -34,7 +34,6 @@ LONG_AVERAGE = 4
 class Words:
     """How the same formulas read when users are compared, and when items are."""
 
-    row: str
     row_heading: str
     column_heading: str
     own: str  # the letters for the two rows, and for a column
@@ -46,8 +45,8 @@ class Words:
 
 
 BY = {
-    "user": Words("user", say("User"), say("Item"), "u", "v", "j", "r_{vi}", "rᵥᵢ", "r̄ᵥ"),
-    "item": Words("item", say("Item"), say("User"), "i", "j", "v", "r_{uj}", "rᵤⱼ", "r̄ⱼ"),
+    "user": Words(say("User"), say("Item"), "u", "v", "j", "r_{vi}", "rᵥᵢ", "r̄ᵥ"),
+    "item": Words(say("Item"), say("User"), "i", "j", "v", "r_{uj}", "rᵤⱼ", "r̄ⱼ"),
 }
 STATUSES = {
     PEER: say("in the peer group"),
