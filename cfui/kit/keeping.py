@@ -9,8 +9,6 @@ from typing import Any, Protocol, TypeVar, get_args, get_origin, get_type_hints
 
 from msgspec import Meta, Struct, ValidationError, convert
 
-from cfui.lesson.links.packing import read_json
-
 Document = dict[str, Any]
 Settle = Callable[[Any, Any], Any]  # this tab's value and the other's → the one to keep
 
@@ -76,7 +74,7 @@ def merged(base: Any, ours: Any, theirs: Any, settle: Settle = this_tab) -> Any:
 
 def _document_in(text: str | None) -> Document | None:
     try:
-        document = read_json(text or "")
+        document = json.loads(text or "")
     except (ValueError, RecursionError):
         return None
     return document if isinstance(document, dict) else None

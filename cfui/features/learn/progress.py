@@ -1,11 +1,10 @@
 """What a reader has done in the course. Their browser keeps it."""
 
-import json
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Annotated
 
 import msgspec
+import numpy as np
 
 from cfui.features.learn.board import Board, Dial, Value
 from cfui.features.learn.chapter import Chapter
@@ -14,13 +13,10 @@ from cfui.kit.browser import storage
 from cfui.kit.keeping import Document
 from cfui.kit.page_state import state_of
 from cfui.kit.session import Event, Session
-from cfui.lesson.links.packing import read_json
 
 STORAGE = "course"
 MOST_VALUES = 1_000
 EXERCISE = Dial(1, 1, 1_000)  # its number in Practice
-
-_Number = Annotated[float, msgspec.Meta(ge=-1e9, le=1e9)]
 
 
 @dataclass
@@ -51,7 +47,7 @@ class Progress:
         return next((chapter for chapter in order[first:] + order[:first] if not self.is_done(chapter)), None)
 
     def apply(self, event: Event) -> None:
-        for name, value in read_json(json.dumps(event.get("set", {}))).items():
+        for name, value in event.get("set", {}).items():
             self.values.pop(name, None)
             self._set(name, value)
         for name, amount in event.get("add", {}).items():
@@ -61,8 +57,10 @@ class Progress:
 
     def _set(self, name: str, value: object) -> None:
         with suppress(msgspec.ValidationError):
-            if len(self.values) < MOST_VALUES:
-                self.values[name] = msgspec.convert(value, _Number | tuple[_Number, _Number])
+            # Bounds in this type would crash msgspec 0.23, so a Dial applies its own when the value is read.
+            number = msgspec.convert(value, float | tuple[float, float])
+            if np.isfinite(number).all() and len(self.values) < MOST_VALUES:
+                self.values[name] = number
 
     def to_document(self) -> Document:
         return {"values": self.values, "last": self.last}

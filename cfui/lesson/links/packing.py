@@ -28,11 +28,6 @@ def damaged(cause: object) -> LessonError:
     )
 
 
-def read_json(content: str | bytes) -> Any:
-    """For what comes from outside. An int too large for a float would crash msgspec, and the server with it."""
-    return json.loads(content, parse_int=lambda digits: int(digits) if len(digits) < 20 else float(digits))
-
-
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
@@ -75,7 +70,7 @@ def from_file(content: bytes) -> Document:
     if not content.strip():
         raise LessonError(say("This file is empty."))
     try:
-        entries = read_json(content)  # unlike msgspec's, it reads the UTF-16 that some editors save
+        entries = json.loads(content)  # unlike msgspec's, it reads the UTF-16 that some editors save
         _json(entries).encode()  # refuses half of a character
     except (ValueError, RecursionError) as error:
         raise LessonError(say("This file is damaged, or is not a CF Lab lesson: {cause}", cause=error)) from None
