@@ -126,6 +126,7 @@ GUIDES = {
         say("Press “{button}”.", button=say("End")),
         ("moment", None),
         _one_space,
+        chapter="factors",
     ),
     "independent": Guide(
         say("ALS solves each row on its own"),
@@ -139,6 +140,7 @@ GUIDES = {
         say("Click Ana's cell for Alien, type 1 and press Enter. Watch P."),
         ((0, 0), 1),
         _independent,
+        chapter="turns",
     ),
     "too_fast": Guide(
         say("Too large a learning rate"),
@@ -150,6 +152,7 @@ GUIDES = {
         say("Set the learning rate η to 0.5."),
         ("sgd.learning_rate", 0.5),
         _too_fast,
+        chapter="downhill",
     ),
     "no_penalty": Guide(
         say("λ = 0 with many factors"),
@@ -172,6 +175,7 @@ GUIDES = {
                 ),
             ]
         ),
+        chapter="testing",
     ),
     "overfit": Guide(
         say("Lower training error is not better"),
@@ -186,6 +190,7 @@ GUIDES = {
         say("Set K to 4."),
         ("sgd.factors", 4),
         lambda before, after: joined([_error_change(before, after), say("The extra factors learned the noise.")]),
+        chapter="testing",
     ),
     "rotate": Guide(
         say("Factors are not genres"),
@@ -200,6 +205,7 @@ GUIDES = {
         say("Under “{tab}” below, set “Rotate the map” to 45 degrees.", tab=say("Switches")),
         ("rotation", 45),
         _rotated,
+        chapter="factors",
     ),
     "zeros": Guide(
         say("Blanks as zeros drag predictions down"),
@@ -219,5 +225,6 @@ GUIDES = {
             before=_mean_of_blanks(before),
             after=_mean_of_blanks(after),
         ),
+        chapter="factors",
     ),
 }

@@ -68,6 +68,7 @@ GUIDES = {
                 _moved(before, after),
             ]
         ),
+        chapter="blank",
     ),
     "two_items": Guide(
         say("A similarity of 1 on two items is weak"),
@@ -93,6 +94,7 @@ GUIDES = {
                 _moved(before, after),
             ]
         ),
+        chapter="evidence",
     ),
     "raw_cosine": Guide(
         say("A high raw cosine is not agreement"),
@@ -109,6 +111,7 @@ GUIDES = {
             cosine=_sim(before, "Ben"),
             pearson=_sim(after, "Ben"),
         ),
+        chapter="alike",
     ),
     "undefined": Guide(
         say("Undefined is not 0"),
@@ -128,6 +131,7 @@ GUIDES = {
             fallback=_predicted(before),
             prediction=_predicted(after),
         ),
+        chapter="alike",
     ),
     "harsh": Guide(
         say("A harsh and a generous rater can agree"),
@@ -149,6 +153,7 @@ GUIDES = {
             ben_pearson=_sim(after, "Ben"),
             chloe_pearson=_sim(after, "Chloe"),
         ),
+        chapter="alike",
     ),
     "off_scale": Guide(
         say("Predictions can leave the scale"),
@@ -165,6 +170,7 @@ GUIDES = {
             deviation=fixed(_why(after).terms["what"]),
             prediction=fixed(_why(after).prediction),
         ),
+        chapter="neighbors",
     ),
     "popular": Guide(
         say("Popular items say little"),
@@ -196,6 +202,7 @@ GUIDES = {
                 _moved(before, after),
             ]
         ),
+        chapter="evidence",
     ),
     "sparse": Guide(
         say("Cosine works on very sparse data"),
@@ -217,6 +224,7 @@ GUIDES = {
                 _moved(before, after),
             ]
         ),
+        chapter="alike",
     ),
     "genre": Guide(
         say("Item-based does not mean genre"),
@@ -240,5 +248,6 @@ GUIDES = {
             amelie=_sim(after, "Amélie", "Alien"),
             dune=_sim(after, "Dune", "Alien"),
         ),
+        chapter="sideways",
     ),
 }
