@@ -115,3 +115,15 @@ def select(page: Any, label: str, option: str) -> None:
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)
+
+
+@contextlib.contextmanager
+def unfolded(page: Any, label: str = "More settings") -> Iterator[None]:
+    """Opens a fold, and shuts it again. Without a browser, set `app.session_state[its key] = True` before each run."""
+    page.get_by_role("button", name=label).click()
+    page.locator("[data-testid=stPopoverBody] .stElementContainer").first.wait_for()
+    settle(page)
+    yield
+    page.get_by_role("button", name=label).click()
+    page.locator("[data-testid=stPopoverBody]").wait_for(state="hidden")
+    settle(page)

@@ -5,12 +5,13 @@ by comparing each widget with what it last showed, which can safely be done agai
 """
 
 import secrets
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import RerunException, StopException
 
+from cfcore.messages import joined, say
 from cfcore.settings import Range
 from cfui import markup
 from cfui.kit.browser.components import mount
@@ -19,12 +20,13 @@ from cfui.kit.terms import tooltip
 from cfui.lesson.history import Change
 from cfui.lesson.lesson import Lesson
 from cfui.locale import translated
-from cfui.methods.settings import SETTINGS, assign, group_of, value_of
+from cfui.methods.settings import SETTINGS, assign, departures, group_of, value_of
 
 Value = TypeVar("Value")
 Write = Callable[[Lesson, Any], Lesson]
 
 KEYBOARD_BUTTONS = ("reveal", "conceal", "step_forward", "step_back")  # see browser/bridge.js
+MORE = say("More settings")
 
 
 def collect_changes(session: Session) -> None:
@@ -174,3 +176,22 @@ def folded(label: str, key: str, view: Callable[[], None], **look: Any) -> None:
     if popover.open:
         with popover:
             view()
+
+
+def more(
+    session: Session,
+    paths: Sequence[str],
+    view: Callable[[], None],
+    label: str = MORE,
+    key: str = "more",
+    groups: Sequence[str] = (),
+) -> None:
+    """A fold for the settings at `paths`, whose controls `view` draws. Beside it are those not at their default.
+
+    The projector view has the fold if it shows the group of one of these settings, or one of `groups`.
+    """
+    if any(shows(session, group) for group in (*map(group_of, paths), *groups)):
+        folded(label, key, view)
+    if changed := departures(session.lesson, paths):
+        note = say("Not at the default: {settings}", settings=joined(changed, " · "))
+        st.html(markup.tag("p", note, css="cf-changed"), width="content")

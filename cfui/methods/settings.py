@@ -1,12 +1,15 @@
 """Every setting that a control can change, by its path in the lesson. A link or file is held to the same bounds."""
 
+from collections.abc import Iterable
 from dataclasses import fields, replace
 from typing import Any
 
 from cfcore.messages import say
 from cfcore.settings import Setting, settings_of
+from cfui.lesson.examples import default_lesson
 from cfui.lesson.lesson import Lesson, get, put, with_values
 from cfui.methods.registry import FAMILIES, METHODS
+from cfui.numbers import exact
 
 # What a lecturer can choose to show in the projector view.
 GROUPS = {
@@ -56,6 +59,25 @@ def _holding(lesson: Lesson, path: str) -> Lesson:
 
 def value_of(lesson: Lesson, path: str) -> Any:
     return get(_holding(lesson, path), path)
+
+
+def departures(lesson: Lesson, paths: Iterable[str]) -> list[str]:
+    """Those of these settings that are not at their default, each with its value: "λ = 0.5", "Biases: Learned"."""
+    found: list[str] = []
+    defaults = default_lesson()
+    for path in paths:
+        setting, value = SETTINGS[path], value_of(lesson, path)
+        if value == value_of(defaults, path):
+            continue
+        if setting.options:
+            found.append(say("{setting}: {choice}", setting=setting.label, choice=setting.options[value][0]))
+        elif value is None or value is False:
+            found.append(say("{setting}: off", setting=setting.label))
+        elif value is True:
+            found.append(setting.label)
+        else:
+            found.append(say("{setting} = {value}", setting=setting.label, value=exact(value)))
+    return found
 
 
 def assign(lesson: Lesson, path: str, value: Any) -> Lesson:
