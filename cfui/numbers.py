@@ -7,6 +7,7 @@ import unicodedata
 from cfcore.messages import say
 
 _DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)"
+_AS_TYPED = str.maketrans("−–—,", "---.")  # a phone's keyboard may turn a minus into a dash
 
 
 def fixed(value: float, decimals: int = 2) -> str:
@@ -35,7 +36,7 @@ def exact(value: float) -> str:
 
 def parse_number(text: str) -> float:
     """Reads 3.5, 3,5, 7/2, −1 and full-width digits."""
-    plain = unicodedata.normalize("NFKC", text.strip()).replace("−", "-").replace(",", ".")
+    plain = unicodedata.normalize("NFKC", text.strip()).translate(_AS_TYPED)
     match = re.fullmatch(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", plain) if len(plain) <= 40 else None
     if not match or float(match[2] or 1) == 0:
         raise ValueError(say("“{text}” is not a number.", text=text.strip()[:40]))

@@ -16,7 +16,7 @@ from cfui.kit.session import Event, Session
 
 STORAGE = "course"
 MOST_VALUES = 1_000
-EXERCISE = Dial(1, 1, 1_000)  # its number in Practice
+EXERCISES = {f"exercise_{n}": Dial(1, 1, 1_000) for n in range(1, 10)}  # each one's number in Practice
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Progress:
     opened: str = ""  # in this tab
 
     def board(self, chapter: Chapter) -> Board:
-        return Board(chapter.id, {"exercise": EXERCISE, **chapter.dials}, self.values)
+        return Board(chapter.id, {**EXERCISES, **chapter.dials}, self.values)
 
     def is_done(self, chapter: Chapter) -> bool:
         return f"{chapter.id}.done" in self.values

@@ -91,18 +91,21 @@ def _contents(progress: Progress) -> Html:
 
 
 def _chapter(session: Session, progress: Progress, chapter: Chapter, show: Callable[[str, int], bool]) -> None:
-    board, (title, question), stretch = progress.board(chapter), heading_of(chapter), 0
-    parts = [_trail(progress, chapter), tag("h2", title, css="title"), tag("p", question, css="lead")]
+    """The text runs in stretches between the exercises. Those come first, since solving one finishes the chapter."""
+    board, (title, question) = progress.board(chapter), heading_of(chapter)
+    stretches = [(st.container(), [tag("h2", title, css="title"), tag("p", question, css="lead")])]
     for block in blocks_of(chapter):
-        if block.kind != "exercise":
-            parts.append(_block(block, chapter, board))
-            continue
-        _live(session, f"course_{stretch}", chapter.id, *parts, block.html)
-        with st.container(key=f"course_exercise_{stretch}", border=True):
-            if show(block.name, board.whole("exercise")):
+        stretches[-1][1].append(_block(block, chapter, board))
+        if block.kind == "exercise":
+            if show(block.name, board.whole(f"exercise_{len(stretches)}")):
                 progress.finish(chapter)
-        parts, stretch = [tag("p", board.button(say("Try other numbers"), by={"exercise": 1}))], stretch + 1
-    _live(session, f"course_{stretch}", chapter.id, *parts, _ending(chapter, board))
+            again = board.button(say("Try other numbers"), by={f"exercise_{len(stretches)}": 1})
+            stretches.append((st.container(), [tag("p", again)]))
+    stretches[0][1].insert(0, _trail(progress, chapter))
+    stretches[-1][1].append(_ending(chapter, board))
+    for number, (place, parts) in enumerate(stretches):
+        with place:
+            _live(session, f"course_{number}", chapter.id, *parts)
 
 
 def _trail(progress: Progress, current: Chapter) -> Html:
@@ -115,7 +118,7 @@ def _trail(progress: Progress, current: Chapter) -> Html:
 
 def _block(block: Block, chapter: Chapter, board: Board) -> Html:
     match block.kind:
-        case "prose":
+        case "prose" | "exercise":
             return tag("div", block.html)
         case "figure":
             drawn = _so_far(chapter, board) if block.name == "so_far" else chapter.figures[block.name](board)

@@ -60,7 +60,7 @@ def on_scale(prediction: float) -> bool:
 class Biases(Exercise):
     title = say("Biases")
     term = "baseline"
-    convention = joined([say("Each bias is a plain mean less μ, with no shrinkage."), UNCLIPPED])
+    convention = joined([say("Each bias is a plain mean less μ."), UNCLIPPED])
     needs = say("It needs a blank cell whose user and item both have a rating.")
 
     def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:

@@ -43,14 +43,15 @@ def show(
     # With Next, the buttons stay as the exercise changes, and keep the focus. Without it, a page may have several sets.
     suffix = "" if onward else f"_{work.name}"
     problem, steps = st.columns(2, gap="medium")
-    problem.html(_problem(exercise))
+    problem.html(_problem(exercise, names_convention=bool(onward)))
     verdicts = work.attempt.verdicts(exercise)
     with steps, st.container(key=f"practice_steps{suffix}", border=True):
         for position, part in enumerate(exercise.parts, 1):
             _step(work, position, part.ask, verdicts[part.ask.key])
         _buttons(work, verdicts, suffix, onward)
     if work.attempt.solution:
-        answer.steps(exercise.solution())
+        with st.container(key=f"practice_solution{suffix}"):
+            answer.steps(exercise.solution())
     return is_solved(verdicts)
 
 
@@ -72,12 +73,15 @@ class _Work:
             self.practice.record.advance(self.topic, self.name, outcome)
 
 
-def _problem(exercise: Exercise) -> markup.Html:
+def _problem(exercise: Exercise, names_convention: bool) -> markup.Html:
+    """The course knows of no other convention, so there the rules go without its name."""
     return markup.join(
         markup.heading(exercise.question()),
         markup.notice(exercise.remark) if exercise.remark else "",
         tables_html(exercise.givens()),
-        markup.caption(markup.tag("b", say("Lecture convention."), " "), exercise.convention),
+        markup.caption(
+            markup.tag("b", say("Lecture convention."), " ") if names_convention else "", exercise.convention
+        ),
         markup.caption(blanks_note(blank_mark(exercise.ratings)), " ", exercise.rounding()),
     )
 
