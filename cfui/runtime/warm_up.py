@@ -8,6 +8,8 @@ import threading
 from functools import cache
 from pathlib import Path
 
+import numpy as np
+
 from cfcore import KNN, MF
 from cfcore.fast import compiler
 from cfcore.methods.factors import sgd, training
@@ -23,6 +25,7 @@ def compile_all() -> None:
         by_sgd = (MF("sgd", steps=1, learning_rate=0.001, order="shuffled", implicit=form) for form in sgd.EPOCHS)
         for spec in KNN(), MF(steps=1), *by_sgd:
             spec.fit(ratings).predict(ratings.users[:1], ratings.items[:1])
+        KNN(by="item", peers="raters").fit(ratings).fold_in(np.array([0]), np.array([3.0])).scores(np.array([1]))
 
 
 def _warm_up() -> None:
