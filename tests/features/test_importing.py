@@ -50,7 +50,7 @@ def test_undo_after_two_large_imports_brings_back_the_first_with_its_results():
         assert f"Mean rating {rating}.00" in text_of(app)
         assert app.selectbox[0].value == f"Import: {name}"
         finish(app.switch_page("pages/compare.py").run())
-        folds = app.session_state["comparison"].runs["comparison"].outcomes()[0]["Global mean"]
+        folds = app.session_state["comparison"].runs["comparison"].outcomes()[0]["mean"]
         assert sum(fold.scores["tested"] for fold in folds) == count
         assert app.selectbox[0].value == f"Import: {name}"
     session.undo()
@@ -154,7 +154,7 @@ def test_in_a_browser_a_framed_apps_link_and_code_lead_to_the_outer_address(page
             go_to(app, "Predictions")
             press(app, "Share")
             link = app.locator("[data-testid=stPopoverBody] code").inner_text()
-            assert link.startswith(f"{address}/predictions?lesson=1.")
+            assert link.startswith(f"{address}/predictions?lesson=2.")
             drawn = base64.b64decode(app.get_by_alt_text("QR code").get_attribute("src").split(",")[1]).decode()
             assert drawn.endswith(segno.make(link, error="l").svg_inline(light="white", omitsize=True)[4:])
         visit(page, link.replace(address, f"{address}/~/+"))

@@ -17,6 +17,7 @@ from cfcore.methods.factors.settings import MFSettings
 from cfcore.methods.factors.training import Training
 from cfcore.model import Estimates, Explanation, Model
 from cfcore.ratings import Ratings
+from cfcore.recommending.fold_in import Profile
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class MFModel(Model[FactorExplanation]):
 
     def fold_in(self, columns: Positions, values: Vector) -> Newcomer:
         """One more user, who gave `values` to the items at `columns`. The model is only read."""
-        return solve_newcomer(self.spec, self.ratings, self.factors, columns, values)
+        return solve_newcomer(self.spec, self.ratings, self.factors, *Profile.checked(self.ratings, columns, values))
 
     def explain_cell(self, row: int, column: int) -> FactorExplanation:
         spec, factors, fallback = self.spec, self.factors, self.no_ratings_reason(row, column)
