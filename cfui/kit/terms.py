@@ -14,6 +14,8 @@ class Term:
     formula: str  # LaTeX
     page: str  # where its live example is
     settings: dict[str, Any] = field(default_factory=dict)  # how that example differs from the default lesson
+    chapter: str = field(kw_only=True)  # of the course, by id
+    synonyms: str = field(default="", kw_only=True)  # other names under which the search finds it
 
 
 def _worded(*parts: str) -> str:
@@ -42,6 +44,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             ),
             r"\hat r_{ui} = \mu + \beta_u + \beta_i + \text{what}",
             "predictions",
+            chapter="blank",
+            synonyms=say("CF, recommender system, recommendation"),
         ),
         "interaction matrix": Term(
             say("Interaction matrix, r"),
@@ -52,6 +56,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             ),
             r"r_{ui},\quad u \le M,\ i \le N",
             "ratings",
+            chapter="blank",
+            synonyms=say("user-item matrix, rating matrix, utility matrix, blank, missing rating"),
         ),
         "counts": Term(
             say("Iᵤ, nᵤ and mᵢ"),
@@ -59,6 +65,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             say("The items that u rated, their number, and the number of users who rated i."),
             r"n_u = |I_u|,\quad m_i = |\{u : i \in I_u\}|",
             "baseline",
+            chapter="averages",
+            synonyms=say("I_u, n_u, m_i, number of ratings"),
         ),
         "matrix completion": Term(
             say("Matrix completion, r̂"),
@@ -66,6 +74,35 @@ SECTIONS: dict[str, dict[str, Term]] = {
             say("Filling every blank of the matrix with a prediction r̂."),
             _worded(r"\hat r_{ui}\ ", say("for every"), r"\ i \notin I_u"),
             "predictions",
+            chapter="blank",
+            synonyms=say("prediction, r hat, estimate, imputation"),
+        ),
+        "sparsity": Term(
+            say("Sparsity"),
+            "희소성",
+            say("The share of the matrix that is blank. In real data it is nearly all of it."),
+            _worded(r"1 - \dfrac{", say("number of ratings"), "}{M N}"),
+            "compare",
+            chapter="real",
+            synonyms=say("sparse, density"),
+        ),
+        "long tail": Term(
+            say("Long tail"),
+            "롱테일",
+            say("A few items have many ratings each, and most items have very few."),
+            _worded(r"m_i \ll M\ ", say("for most items")),
+            "compare",
+            chapter="real",
+            synonyms=say("popularity bias, head, niche items"),
+        ),
+        "cold start": Term(
+            say("Cold start"),
+            "콜드 스타트",
+            say("A new user or item has no ratings yet, so collaborative filtering has nothing to go on."),
+            _worded(r"n_u = 0\ ", say("or"), r"\ m_i = 0"),
+            "recommend",
+            chapter="real",
+            synonyms=say("new user, new item"),
         ),
         "clipping": Term(
             say("Clipping"),
@@ -73,6 +110,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             say("A prediction beyond the scale is shown at the scale's end. Rankings use the unclipped value."),
             _worded(r"\min(\max(\hat r, ", say("lowest"), "), ", say("highest"), ")"),
             "predictions",
+            chapter="neighbors",
+            synonyms=say("clamping, rating scale"),
         ),
         "fallback": Term(
             say("Fallback"),
@@ -81,6 +120,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             _worded(r"\hat r_{ui} = b_{ui}\ ", say("or"), r"\ \bar r_u"),
             "predictions",
             {"knn.k": 1},
+            chapter="neighbors",
+            synonyms=say("default prediction"),
         ),
     },
     "baseline": {
@@ -90,6 +131,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             say("The mean of all known ratings."),
             _worded(r"\mu = \dfrac{\sum r_{ui}}{", say("number of ratings"), "}"),
             "baseline",
+            chapter="averages",
+            synonyms=say("average, overall mean"),
         ),
         "β_u": Term(
             say("User bias, βᵤ"),
@@ -97,6 +140,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             say("How generously a user rates: how far the user's mean r̄ᵤ is above μ."),
             r"\beta_u = \bar r_u - \mu",
             "baseline",
+            chapter="averages",
+            synonyms=say("user mean, r bar, offset, generosity"),
         ),
         "β_i": Term(
             say("Item bias, βᵢ"),
@@ -104,6 +149,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             say("How well an item is liked: how far the item's mean r̄ᵢ is above μ."),
             r"\beta_i = \bar r_i - \mu",
             "baseline",
+            chapter="averages",
+            synonyms=say("item mean, offset, appeal"),
         ),
         "baseline": Term(
             say("Baseline, b"),
@@ -115,9 +162,11 @@ SECTIONS: dict[str, dict[str, Term]] = {
             r"b_{ui} = \mu + \beta_u + \beta_i",
             "baseline",
             {"knn.baseline.method": "least_squares"},
+            chapter="averages",
+            synonyms=say("b_ui, baseline predictor"),
         ),
         "what": Term(
-            say("What"),
+            say("The personal part, “what”"),
             "상호작용 항",
             say(
                 "The part of a prediction that is about this user and this item together. Neighbors or factors "
@@ -125,6 +174,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             ),
             r"\text{what} = \hat r_{ui} - b_{ui}",
             "neighbors",
+            chapter="averages",
+            synonyms=say("interaction term, residual"),
         ),
     },
     "neighbors": {
@@ -134,6 +185,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             say("Predicting straight from the stored ratings of similar users or items, with no training."),
             r"\text{avg}(t) = \dfrac{\sum_v \text{sim}(u,v)\, t_v}{\sum_v |\text{sim}(u,v)|}",
             "neighbors",
+            chapter="neighbors",
+            synonyms=say("k-nearest neighbors, neighborhood method, weighted average"),
         ),
         "user-based": Term(
             say("User-based and item-based"),
@@ -144,6 +197,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             _worded(r"\text{sim}(u,v)\ ", say("or"), r"\ \text{sim}(i,j)"),
             "neighbors",
             {"knn.by": "item"},
+            chapter="sideways",
+            synonyms=say("user-user, item-item, transpose"),
         ),
         "overlap": Term(
             say("Overlap, S"),
@@ -152,6 +207,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             r"S = I_u \cap I_v",
             "neighbors",
             _PAIR,
+            chapter="evidence",
+            synonyms=say("co-rated items, shared items, common items"),
         ),
         "similarity": Term(
             say("Similarity, x and y"),
@@ -163,6 +220,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             r"\text{sim}(u,v) = \dfrac{\sum_{j \in S} x_j y_j}{\|x\|\,\|y\|}",
             "neighbors",
             _PAIR,
+            chapter="alike",
+            synonyms=say("sim, norm, length"),
         ),
         "pearson": Term(
             say("Pearson correlation"),
@@ -171,6 +230,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             r"x_j = r_{uj} - \bar r_u",
             "neighbors",
             _PAIR,
+            chapter="alike",
+            synonyms=say("PCC, centered cosine, mean centering, deviation"),
         ),
         "cosine": Term(
             say("Cosine similarity"),
@@ -179,6 +240,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             r"x_j = r_{uj}",
             "neighbors",
             {**_PAIR, "knn.similarity.measure": "cosine"},
+            chapter="alike",
+            synonyms=say("angle, vector similarity"),
         ),
         "undefined": Term(
             say("Undefined similarity"),
@@ -190,6 +253,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             r"\|x\|\,\|y\| = 0",
             "neighbors",
             {"knn.by": "item"},
+            chapter="alike",
+            synonyms=say("NaN, division by zero"),
         ),
         "k": Term(
             say("Number of neighbors, k"),
@@ -198,6 +263,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             _worded("|", say("peer group"), r"| \le k"),
             "neighbors",
             {"tab": "vary"},
+            chapter="neighbors",
+            synonyms=say("neighborhood size, kNN"),
         ),
         "peer group": Term(
             say("Peer group"),
@@ -205,6 +272,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             say("The nearest neighbors who rated the item. Only they enter the prediction."),
             _worded(r"\{v \in k\ ", say("nearest"), r" : i \in I_v\}"),
             "neighbors",
+            chapter="neighbors",
+            synonyms=say("neighborhood, peers"),
         ),
         "discounted similarity": Term(
             say("Discounted similarity, β"),
@@ -216,6 +285,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             r"\text{sim} \cdot \dfrac{\min(|S|, \beta)}{\beta}",
             "neighbors",
             {**_PAIR, "knn.similarity.significance": 5, "pair": 1},
+            chapter="evidence",
+            synonyms=say("significance weighting, shrinkage, threshold"),
         ),
         "discounted importance": Term(
             say("Discounted importance, wⱼ"),
@@ -224,6 +295,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             r"w_j = \ln(M / m_j)",
             "neighbors",
             {**_PAIR, "knn.similarity.measure": "cosine", "knn.similarity.importance": "ratings"},
+            chapter="evidence",
+            synonyms=say("inverse user frequency, IUF, IDF, popularity"),
         ),
         "convention": Term(
             say("Convention"),
@@ -232,6 +305,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             _worded(r"\bar r_u + \text{avg}(r_{vi} - \bar r_v)\ ", say("or"), r"\ \text{avg}(r_{vi}),\ \ldots"),
             "neighbors",
             {"tab": "conventions"},
+            chapter="neighbors",
+            synonyms=say("textbook, variant"),
         ),
     },
     "factors": {
@@ -245,6 +320,20 @@ SECTIONS: dict[str, dict[str, Term]] = {
             r"\hat r_{ui} = p_u \cdot q_i",
             "factors",
             {"tab": "prediction"},
+            chapter="factors",
+            synonyms=say("matrix factorization, MF, SVD, embedding, model-based, low rank"),
+        ),
+        "dot product": Term(
+            say("Dot product"),
+            "내적",
+            say(
+                "Multiply two vectors entry by entry, and add up. It is large when both are long and point the "
+                "same way."
+            ),
+            r"p_u \cdot q_i = p_{u1} q_{i1} + \ldots + p_{uK} q_{iK}",
+            "factors",
+            chapter="factors",
+            synonyms=say("inner product, scalar product, vector"),
         ),
         "K": Term(
             say("Number of factors, K"),
@@ -253,6 +342,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             r"p_u = (p_{u1}, \ldots, p_{uK})",
             "factors",
             {"sgd.factors": 3},
+            chapter="factors",
+            synonyms=say("rank, dimensions, latent features"),
         ),
         "J": Term(
             say("Objective, J"),
@@ -260,6 +351,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             say("What training lowers: the squared error on the known ratings, plus a penalty on large factors."),
             r"J = \sum (r - \hat r)^2 + \lambda (\sum \|p_u\|^2 + \sum \|q_i\|^2)",
             "factors",
+            chapter="turns",
+            synonyms=say("loss function, cost function, objective function"),
         ),
         "λ": Term(
             say("Regularization, λ"),
@@ -268,6 +361,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             r"\lambda \|p_u\|^2",
             "factors",
             {"sgd.reg": 3.0},
+            chapter="turns",
+            synonyms=say("penalty, L2, ridge, weight decay"),
         ),
         "ALS": Term(
             say("Alternating least squares, ALS"),
@@ -275,6 +370,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             say("One iteration solves every user exactly with Q frozen, then every item with P frozen."),
             r"p_u \leftarrow (Q^\top Q + \lambda I)^{-1} Q^\top r_u",
             "factors",
+            chapter="turns",
+            synonyms=say("iteration, solver, optimization"),
         ),
         "SGD": Term(
             say("Stochastic gradient descent, SGD"),
@@ -283,6 +380,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             r"p_u \leftarrow p_u + \eta\,(e\, q_i - \lambda_u p_u)",
             "factors",
             _SGD,
+            chapter="downhill",
+            synonyms=say("slope, Funk SVD, solver, optimization"),
         ),
         "η": Term(
             say("Learning rate, η"),
@@ -291,6 +390,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             _worded(say("step"), r" = \eta \cdot ", say("direction")),
             "factors",
             {**_SGD, "sgd.learning_rate": 0.01},
+            chapter="downhill",
+            synonyms=say("step size"),
         ),
         "epoch": Term(
             say("Epoch"),
@@ -299,6 +400,17 @@ SECTIONS: dict[str, dict[str, Term]] = {
             _worded(r"\textstyle\sum_u n_u\ ", say("updates")),
             "factors",
             _SGD,
+            chapter="downhill",
+            synonyms=say("pass"),
+        ),
+        "convergence": Term(
+            say("Convergence"),
+            "수렴",
+            say("Training has settled: a further step changes J by less than a millionth of it."),
+            r"|\Delta J| < 10^{-6} J",
+            "factors",
+            chapter="turns",
+            synonyms=say("converge, local minimum"),
         ),
         "divergence": Term(
             say("Divergence"),
@@ -307,6 +419,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             _worded(r"J > 1000\, J_{", say("start"), "}"),
             "factors",
             {**_SGD, "sgd.learning_rate": 0.5},
+            chapter="downhill",
+            synonyms=say("diverge, exploding, instability"),
         ),
         "SVD++": Term(
             say("SVD++, zᵤ and yⱼ"),
@@ -317,6 +431,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             _worded(r"z_u = p_u + \dfrac{1}{\sqrt{|R|}} \sum_{j \in R} (q_j\ ", say("or"), r"\ y_j)"),
             "factors",
             {**_SGD, "sgd.implicit": "shared", "tab": "svdpp"},
+            chapter="watched",
+            synonyms=say("SVD plus plus, SVDpp, implicit feedback"),
         ),
     },
     "evaluation": {
@@ -330,6 +446,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             _worded(r"\text{RMSE}_{", say("held out"), r"} \gg \text{RMSE}_{", say("training"), "}"),
             "factors",
             {"tab": "overfitting", "held_out": ((0, 1), (2, 3), (3, 4), (5, 0))},
+            chapter="testing",
+            synonyms=say("test set, training set, validation set, holdout, generalization"),
         ),
         "cross-validation": Term(
             say("k-fold cross-validation"),
@@ -337,6 +455,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             say("Split the ratings into folds, and test on each fold a model that was trained on the others."),
             _worded(say("mean over folds of the test error")),
             "compare",
+            chapter="testing",
+            synonyms=say("CV, train-test split"),
         ),
         "RMSE": Term(
             "RMSE",
@@ -344,6 +464,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             say("The root of the mean squared error, in rating points. Large misses count extra."),
             _worded(r"\sqrt{", say("mean"), r"\,(r - \hat r)^2}"),
             "compare",
+            chapter="testing",
+            synonyms=say("root mean square error, MSE, accuracy"),
         ),
         "MAE": Term(
             "MAE",
@@ -351,6 +473,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             say("The mean size of the error, in rating points."),
             _worded(say("mean"), r"\,|r - \hat r|"),
             "compare",
+            chapter="testing",
+            synonyms=say("mean absolute error, accuracy"),
         ),
         "coverage": Term(
             say("Coverage"),
@@ -358,6 +482,7 @@ SECTIONS: dict[str, dict[str, Term]] = {
             say("The share of predictions that are not fallbacks."),
             _worded(r"1 - \dfrac{", say("fallbacks"), "}{", say("predictions"), "}"),
             "compare",
+            chapter="real",
         ),
         "precision": Term(
             say("Precision and recall at N"),
@@ -368,6 +493,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             ),
             _worded(r"\dfrac{", say("hits"), r"}{N},\quad \dfrac{", say("hits"), "}{", say("liked items"), "}"),
             "compare",
+            chapter="real",
+            synonyms=say("top-N, hit rate, ranking"),
         ),
         "nDCG": Term(
             say("nDCG at N"),
@@ -383,6 +510,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
                 "}",
             ),
             "compare",
+            chapter="real",
+            synonyms=say("normalized discounted cumulative gain, ranking"),
         ),
         "support": Term(
             say("Minimum support"),
@@ -390,6 +519,8 @@ SECTIONS: dict[str, dict[str, Term]] = {
             say("The fewest ratings that an item needs to be recommended. One 5-star rating is not evidence."),
             _worded(r"m_i \ge ", say("minimum")),
             "recommend",
+            chapter="real",
+            synonyms=say("minimum number of ratings"),
         ),
     },
 }
