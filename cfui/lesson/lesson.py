@@ -79,6 +79,7 @@ class Experiment:
     blanks_as_zeros: bool = setting(False, say("Treat blanks as zeros"))
     moment: Moment | None = None  # None is the end of the run
     guess: int | None = None  # the vote in a guided lesson
+    outcome: str = setting("", say("Guided lesson"), in_old_links="")  # its name and the value tried in it, as JSON
 
 
 @dataclass(frozen=True, kw_only=True)

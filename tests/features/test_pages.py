@@ -153,7 +153,7 @@ def test_the_projector_shows_only_the_chosen_controls():
 @pytest.mark.parametrize("name", GUIDES)
 def test_a_guided_lesson_from_start_to_end(name):
     guide, app = GUIDES[name], open_app()
-    app.selectbox("guide_ratings").set_value(guide.title).run()
+    app.selectbox("guide_ratings").set_value(guide.headline).run()
     assert guide.question in text_of(app) and guide.explanation not in text_of(app)
     visit(app, guide.page).button(f"guess_{guide.answer}").click().run()
     assert guide.instruction in text_of(app)

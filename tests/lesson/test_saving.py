@@ -34,7 +34,7 @@ def test_version_1_opens_with_every_setting(path):
     again |= again.pop("methods") | again.pop("settings")
     again["tab"] = {"": "", "race": "Race", "pair": "One pair"}[again["tab"]]  # these two are now ids
     again["projector"]["page"] = again["projector"]["page"].title()
-    assert again | {"version": 1} == saved
+    assert again | {"version": 1} == saved | {"outcome": ""}
 
 
 def test_version_1_gives_the_recorded_numbers():

@@ -10,6 +10,7 @@ from cfcore import Moment
 from cfcore.messages import joined, say
 from cfcore.methods.factors.experiments import valley_floor
 from cfui import markup, palette
+from cfui.features.guides import vote_is_open
 from cfui.kit import controls
 from cfui.kit.charts.lines import lines
 from cfui.kit.charts.plane import Kind, Plane
@@ -63,6 +64,9 @@ def race(lesson: Lesson) -> None:
 
 def overfitting(session: Session) -> None:
     lesson = session.lesson
+    if vote_is_open(lesson):
+        st.html(markup.notice(say("These charts would give the answer away, so they wait for the vote.")))
+        return
     with controls.row():
         seed = sum(
             row + 7 * column for row, column in lesson.held_out
