@@ -30,16 +30,21 @@ def matrix(
     blanks: Callable[[int, int], object] = lambda row, column: "",
     rows: Sequence[int] | None = None,
     clicks: Callable[[int, int], dict[str, str]] | None = None,
+    rated: Callable[[int, int], tuple[object, str]] | None = None,
 ) -> Html:
     """`looks` gives a cell "lit", "dim" or "asked"; row or column −1 is a heading. `blanks` gives a blank's text.
 
-    With `clicks`, which gives a cell's `Board.change`, the cells are buttons.
+    With `clicks`, which gives a cell's `Board.change`, the cells are buttons. `rated` gives a rating's cell another
+    content and style.
     """
     values, (low, high) = ratings.to_matrix(), ratings.scale
 
     def cell(row: int, column: int) -> Html:
         value, label = values[row, column], {"aria-label": f"{ratings.users[row]}, {ratings.items[column]}"}
         text = blanks(row, column) if np.isnan(value) else exact(value)
+        if rated and not np.isnan(value):
+            shown, style = rated(row, column)
+            return tag("td", shown, css=looks(row, column), style=style)
         content = tag("button", text, **clicks(row, column), **label) if clicks else text
         if np.isnan(value):
             return tag("td", content, css=f"blank {looks(row, column)}")

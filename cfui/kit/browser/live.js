@@ -19,6 +19,14 @@ function morph(old, fresh) {
   }
 }
 
+// Where handles crowd, the room for a finger around one covers the next. The nearest is the one that was meant.
+function handleUnder({ target, clientX, clientY }) {
+  const handle = target.closest(".handle")
+  if (!handle || target.matches("text")) return handle
+  const distance = each => Math.hypot(each.getScreenCTM().e - clientX, each.getScreenCTM().f - clientY)
+  return [...handle.parentNode.children].reduce((best, each) => (distance(each) < distance(best) ? each : best), handle)
+}
+
 class Live {
   constructor(parent) {
     this.root = parent.appendChild(document.createElement("div"))
@@ -86,7 +94,7 @@ class Live {
   }
 
   onPointerDown(down) {
-    const handle = down.target.closest(".handle")
+    const handle = handleUnder(down)
     if (!handle) return
     down.preventDefault()
     handle.focus({ preventScroll: true })
