@@ -1,5 +1,7 @@
 """A small corner of a large data set, to look at cell by cell."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from cfcore.ratings import Ratings
@@ -17,3 +19,9 @@ def busy_slice(ratings: Ratings, users: int, items: int) -> Ratings:
     kept = ratings.subset((new_row[ratings.rows] >= 0) & (new_column[ratings.columns] >= 0))
     names = [ratings.users[row] for row in rows], [ratings.items[column] for column in columns]
     return Ratings.from_cells(*names, new_row[kept.rows], new_column[kept.columns], kept.values, ratings.scale)
+
+
+def cut(ratings: Ratings, rows: Sequence[int], columns: Sequence[int]) -> Ratings:
+    """These rows and columns, in this order."""
+    users, items = [ratings.users[u] for u in rows], [ratings.items[i] for i in columns]
+    return Ratings.from_matrix(ratings.to_matrix()[np.ix_(rows, columns)], users, items, ratings.scale, None)

@@ -13,6 +13,7 @@ from numpy.random import RandomState
 
 from cfcore import Ratings
 from cfcore.arrays import Matrix
+from cfcore.slicing import cut
 from cfui.lesson.lesson import Cell
 
 USERS = ("Ana", "Ben", "Chloe", "Dev", "Eunji", "Femi")
@@ -54,12 +55,6 @@ def with_target(random: RandomState, matrix: Matrix, blanks: Iterable[Cell]) -> 
 
 def named(matrix: Matrix) -> Ratings:
     return Ratings.from_matrix(matrix, USERS[: len(matrix)], ITEMS[: matrix.shape[1]], SCALE)
-
-
-def cut(ratings: Ratings, rows: Sequence[int], columns: Sequence[int]) -> Ratings:
-    """These rows and columns, in this order."""
-    users, items = [ratings.users[u] for u in rows], [ratings.items[i] for i in columns]
-    return Ratings.from_matrix(ratings.to_matrix()[np.ix_(rows, columns)], users, items, ratings.scale, None)
 
 
 def excerpt(ratings: Ratings, random: RandomState, side: int) -> Ratings:

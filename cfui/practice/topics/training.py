@@ -12,12 +12,13 @@ from cfcore.messages import say
 from cfcore.methods.factors.als import ALS, Solve
 from cfcore.methods.factors.parameters import starting_factors
 from cfcore.methods.factors.sgd import SGD, Update
+from cfcore.slicing import cut
 from cfui.lesson.lesson import Cell
 from cfui.methods.factors.updates import solve_steps, update_steps
 from cfui.numbers import exact
 from cfui.practice.exercise import Answers, Ask
 from cfui.practice.givens import factors_table, ratings_table
-from cfui.practice.matrices import cut, stars, with_target
+from cfui.practice.matrices import stars, with_target
 from cfui.practice.pencil import Pencil
 from cfui.practice.slips import Slip, misread
 from cfui.practice.topics.factors import FACTORS, FactorExercise, two

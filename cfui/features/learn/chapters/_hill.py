@@ -10,10 +10,10 @@ from cfcore.arrays import Matrix
 from cfcore.methods.factors.als import ALS, Solve
 from cfcore.methods.factors.parameters import Factors
 from cfcore.methods.factors.sgd import SGD, Update
+from cfcore.slicing import cut
 from cfui.features.learn.board import Point
 from cfui.features.learn.club import CLUB, ROW
 from cfui.lesson.examples import default_lesson
-from cfui.practice.matrices import cut
 from cfui.runtime.fitting import replayed
 
 SPEC = default_lesson().sgd
