@@ -45,6 +45,11 @@ def toggle(*labels: str) -> Action:
     return lambda page, n: page.get_by_text(labels[n % len(labels)], exact=True).first.click()
 
 
+def in_the_fold(action: Action) -> Action:
+    """The first click opens the fold, and is not among those that count."""
+    return lambda page, n: action(page, n) if n else page.get_by_role("button", name="More settings").click()
+
+
 def select_cell(grid: str = "ratings") -> Action:
     return lambda page, n: cell(page, 1, (0, 1, 3, 4)[n % 4], grid).click()
 
@@ -62,7 +67,7 @@ ACTIONS: dict[str, dict[str, Action]] = {
     "baseline": {"toggle": toggle("Least squares", "Means"), "select": select_cell(), "edit": edit()},
     "neighbors": {
         "toggle": toggle("Cosine", "Pearson"),
-        "discount": toggle("Discount similarity"),
+        "discount": in_the_fold(toggle("Discount similarity")),
         "select": select_cell(),
         "edit": edit(),
     },

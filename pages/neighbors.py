@@ -17,6 +17,7 @@ why = model.explain(*lesson.names)
 with controls.row("controls"):
     knn_controls.main(session)
     reveal.buttons(session)
+    views.definitions(lesson)
 matrix, graph, heatmap = st.columns([11, 7, 8], gap="medium")
 with matrix:
     matrices.ratings_grid(session, views.lit_cells(session, model, why))

@@ -13,8 +13,8 @@ session = open_page("predictions", say("What goes in the blanks, and how much do
 lesson = session.lesson
 
 with controls.row("controls"):
-    controls.setting(session, "left", width=200)
-    controls.setting(session, "right", width=200)
+    controls.setting(session, "left", width=175)
+    controls.setting(session, "right", width=175)
     views.settings(session)
     reveal.buttons(session)
 left, right, gaps = st.columns(3, gap="medium")

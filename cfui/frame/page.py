@@ -14,7 +14,7 @@ from cfui.frame import guide, header, share
 from cfui.kit import address, browser, controls
 from cfui.kit.browser import storage
 from cfui.kit.browser.components import mount, mount_bridge, receive_events
-from cfui.kit.pages import HOME, LESSON_PAGES, PAGES, script_of
+from cfui.kit.pages import CHAPTER_OF, GROUPS, HOME, LESSON_PAGES, NEAR_GROUPS, PAGES, script_of
 from cfui.kit.session import Session
 from cfui.locale import LANGUAGE, translated
 from cfui.runtime.warm_up import warm_up_soon
@@ -48,17 +48,17 @@ def open_page(page: str, question: str) -> Session:
         query = address.publish(session)
         guide.keep_own_lesson(session)
         storage.keep_the_rest(session)
+        mount("sight", "sight", {"message": session.problem or " ".join(session.news)})
     with st.container(horizontal=True, vertical_alignment="center", key="navigation", gap="xxsmall"):
-        pages = LESSON_PAGES if lesson.projector.on else PAGES
-        links, labels = [address.link_to(each, query) for each in pages], translated(list(pages.values()))
-        mount("strip", "pages", {"ids": list(pages), "labels": labels, "current": page, "links": links})
+        _navigation(session, query)
         if not session.transport.restoring:
             share.buttons(session, can_export=is_lesson_page)
     if session.transport.restoring:
         st.html(markup.caption(say("Opening the lesson that this browser kept…")))
         st.stop()
     with st.container(horizontal=True, vertical_alignment="center", key="title"):
-        st.html(markup.tag("div", markup.tag("h1", PAGES[page]), " ", question, css="cf-title"))
+        title = markup.tag("h1", PAGES[page]), " ", question, " ", _chapter_link(session)
+        st.html(markup.tag("div", *title, css="cf-title"))
         if is_lesson_page:
             header.examples(session)
     with st.container(key="messages"):  # always there, so that the grid below keeps its place and its focus
@@ -72,6 +72,29 @@ def open_page(page: str, question: str) -> Session:
         )
         st.stop()
     return session
+
+
+def _navigation(session: Session, query: dict[str, str]) -> None:
+    groups = {"lab": GROUPS["lab"]} if session.lesson.projector.on else GROUPS
+    pages = [page for _, members in groups.values() for page in members]
+    data = {
+        "ids": pages,
+        "labels": [translated(PAGES[page]) for page in pages],
+        "links": [address.link_to(page, query) for page in pages],
+        "current": session.page,
+        "groups": [
+            {"label": translated(label), "pages": list(members), "near": group in NEAR_GROUPS}
+            for group, (label, members) in groups.items()
+        ],
+        "words": translated({"all": say("Pages"), "more": say("More pages")}),
+    }
+    mount("navigation", "pages", data)
+
+
+def _chapter_link(session: Session) -> str:
+    if session.page not in CHAPTER_OF or session.lesson.projector.on:
+        return ""
+    return address.page_link(say("Read the chapter"), "learn", CHAPTER_OF[session.page], css="cf-quiet")
 
 
 def _wait_for_earlier_runs(session: Session) -> None:

@@ -147,6 +147,12 @@ def setting(session: Session, path: str, radio: bool = False, explained: bool = 
         number(entry.label, bounds, **look | bound(session, path, type(bounds.step)(value), write))
 
 
+def settings(session: Session, paths: Sequence[str]) -> None:
+    with row():
+        for path in paths:
+            setting(session, path, width=190 if SETTINGS[path].options else 130)
+
+
 def number(label: str, bounds: Range, **look: Any) -> None:
     kind = type(bounds.step)
     look |= {} if kind is int else {"format": "%g"}
@@ -188,9 +194,9 @@ def more(
 ) -> None:
     """A fold for the settings at `paths`, whose controls `view` draws. Beside it are those not at their default.
 
-    The projector view has the fold if it shows the group of one of these settings, or one of `groups`.
+    The projector view has the fold if it shows one of `groups`, which are these settings' own unless given.
     """
-    if any(shows(session, group) for group in (*map(group_of, paths), *groups)):
+    if any(shows(session, group) for group in groups or map(group_of, paths)):
         folded(label, key, view)
     if changed := departures(session.lesson, paths):
         note = say("Not at the default: {settings}", settings=joined(changed, " · "))

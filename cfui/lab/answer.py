@@ -34,19 +34,19 @@ def card(
     parts.append(
         "=" if fixed(shown) == fixed(why.prediction) else say("clipped from {value} =", value=fixed(why.prediction))
     )
-    for n, (term, value) in enumerate(why.terms.items()):
-        size = fixed(abs(value) if n else value, 3)
-        parts.append(markup.tag("span", "−" if fixed(value, 3).startswith("−") else "+") if n else "")
-        parts.append(
-            markup.tag(
-                "span",
-                size,
-                markup.tag("small", term_label(term)),
-                css="cf-term",
-                style=f"color:{palette.of_term(term)}",
-            )
-        )
-    remarks: list[str] = [joined([say("A fallback."), why.fallback])] if why.fallback else []
+    what = family.what(why) if "what" in why.terms and not why.fallback else None
+    remarks: list[str] = []
+    if what and what.numbers and len(why.terms) == 1:  # the prediction itself, so its working takes its place
+        parts.append(_term("what", what.numbers, f"what = {what.symbols}"))
+    else:
+        parts += _terms(why)
+        if what and what.numbers:
+            remarks.append(markup.tag("span", f"what = {what.symbols} = {what.numbers}", css="cf-working"))
+    if what:
+        remarks.append(what.meaning)
+    if why.fallback:
+        nothing = say("So “what”, the personal part, is 0.") if why.terms.get("what") == 0 else ""
+        remarks.append(joined([say("A fallback."), why.fallback, nothing]))
     remarks += [_real_rating(lesson, lesson.rating, family, model)] if lesson.rating is not None else []
     remarks += _what_changed(session, family, model, why, refit) if refit else []
     user, item = (
@@ -64,6 +64,19 @@ def card(
             role="status",
         )
     )
+
+
+def _term(term: str, value: str, label: str) -> markup.Html:
+    return markup.tag("span", value, markup.tag("small", label), css="cf-term", style=f"color:{palette.of_term(term)}")
+
+
+def _terms(why: Explanation) -> list[markup.Html]:
+    parts = []
+    for n, (term, value) in enumerate(why.terms.items()):
+        if n:
+            parts.append(markup.tag("span", "−" if fixed(value, 3).startswith("−") else "+"))
+        parts.append(_term(term, fixed(abs(value) if n else value, 3), term_label(term)))
+    return parts
 
 
 def _real_rating(lesson: Lesson, rating: float, family: Family, model: Model[Explanation]) -> str:

@@ -8,23 +8,38 @@ from cfcore.methods.knn.conventions import convention_of
 from cfui.kit import controls
 from cfui.kit.session import Session
 from cfui.kit.terms import tooltip
-from cfui.lesson.lesson import Lesson, put, with_values
+from cfui.lesson.lesson import Lesson, get, put, with_values
 from cfui.methods.settings import SETTINGS, assign
 
 CONVENTION_LABELS = {"Lecture": say("Lecture")}  # the others are named after their authors
 MEASURE = "knn.similarity.measure"
 SWITCHES = (MEASURE, "knn.similarity.norms", "knn.formula", "knn.peers", "knn.negatives", "knn.baseline.method")
+DISCOUNTS = ("knn.similarity.significance", "knn.similarity.importance")
+SHRINKAGE = ("knn.baseline.reg_user", "knn.baseline.reg_item", "knn.baseline.rounds")
 
 
 def main(session: Session) -> None:
-    if controls.shows(session, "convention"):
-        convention(session)
-    controls.setting(session, "knn.by", radio=True)
+    """What a first visit needs, and a fold with the rest."""
+
+    def rest() -> None:
+        if controls.shows(session, "discounts"):
+            discounts(session)
+        if controls.shows(session, "convention"):
+            convention(session)
+            controls.caption(
+                say("A convention is one book's choice of the details. The tab “Switches” sets each alone.")
+            )
+
     if controls.shows(session, "measure"):
         measure(session)
     controls.setting(session, "knn.k", width=115)
-    if controls.shows(session, "discounts"):
-        discounts(session)
+    controls.setting(session, "knn.by", radio=True)
+    paths = (*DISCOUNTS, *SWITCHES[1:], *shrinkage_in_use(session.lesson))
+    controls.more(session, paths, rest, groups=("discounts", "convention"))
+
+
+def shrinkage_in_use(lesson: Lesson) -> tuple[str, ...]:
+    return SHRINKAGE if lesson.knn.baseline.method == "least_squares" else ()
 
 
 def convention(session: Session) -> None:
@@ -57,23 +72,25 @@ def measure(session: Session) -> None:
 
 
 def discounts(session: Session) -> None:
-    similarity = session.lesson.knn.similarity
-    controls.toggle(
-        session,
-        say("Discount similarity"),
-        "significance",
-        similarity.significance is not None,
-        lambda lesson, on: put(lesson, "knn.similarity.significance", lesson.beta if on else None),
-    )
-    controls.setting(session, "beta", width=115, disabled=similarity.significance is None)
-    controls.toggle(
-        session,
-        say("Discount importance"),
-        "importance",
-        similarity.importance is not None,
-        lambda lesson, on: put(lesson, "knn.similarity.importance", lesson.importance_form if on else None),
-    )
-    controls.setting(session, "importance_form", width=125, disabled=similarity.importance is None)
+    """Each has a setting of its own, which is there while the discount is on."""
+
+    def discount(name: str, label: str, own: str, about: str) -> None:
+        path = f"knn.similarity.{name}"
+        is_on = get(session.lesson, path) is not None
+        with st.container(horizontal=True):  # aligned at the top, so that the switch stays under the pointer
+            controls.toggle(
+                session,
+                label,
+                name,
+                is_on,
+                lambda lesson, on: put(lesson, path, get(lesson, own) if on else None),
+                help=tooltip(about),
+            )
+            if is_on:
+                controls.setting(session, own, width=125)
+
+    discount("significance", say("Discount similarity"), "beta", "discounted similarity")
+    discount("importance", say("Discount importance"), "importance_form", "discounted importance")
 
 
 def switches(session: Session) -> None:
@@ -81,12 +98,11 @@ def switches(session: Session) -> None:
     for paths in SWITCHES[:3], SWITCHES[3:]:
         for column, path in zip(st.columns(3), paths, strict=True):
             with column:
-                locked = path.endswith("norms") and session.lesson.knn.similarity.measure == "pearson_shared"
-                controls.setting(session, path, explained=True, disabled=locked)
+                if not (path.endswith("norms") and session.lesson.knn.similarity.measure == "pearson_shared"):
+                    controls.setting(session, path, explained=True)
 
 
 def baseline(session: Session) -> None:
     controls.setting(session, "knn.baseline.method", radio=True)
-    if session.lesson.knn.baseline.method == "least_squares":
-        for name in ("reg_user", "reg_item", "rounds"):
-            controls.setting(session, f"knn.baseline.{name}", width=140)
+    if paths := shrinkage_in_use(session.lesson):
+        controls.more(session, paths, lambda: controls.settings(session, paths))

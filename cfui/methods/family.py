@@ -48,6 +48,15 @@ class Lister:
 
 
 @dataclass(frozen=True)
+class What:
+    """What the term `what` stands for in one prediction."""
+
+    meaning: str  # a sentence
+    symbols: str = ""  # its formula, and the same with this cell's numbers, if they are short enough for the answer
+    numbers: str = ""
+
+
+@dataclass(frozen=True)
 class Family:
     id: str  # under which a lesson, and so a link, holds the family's settings
     label: str
@@ -101,6 +110,10 @@ class Family:
     def solution(self, why: Any, ratings: Ratings, names: tuple[str, str]) -> list[Step]:
         """One cell, worked out from the `ratings` that the model was fitted to."""
         return [adding_up(why, ratings)]
+
+    def what(self, why: Any) -> What:
+        """Asked only of an explanation that has the term, and is no fallback."""
+        return What(say("“what” is the part that belongs to this user and this item together."))
 
     def appendix(self, model: Any, why: Any, names: tuple[str, str]) -> Sections:
         """What an exported solution spells out further."""

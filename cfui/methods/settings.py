@@ -33,6 +33,7 @@ _LESSON_GROUPS = {
     "solver": "solver",
     "iterations": "factors",
 }
+_ALONE = {"knn.similarity.significance": say("Discount similarity, β")}  # labels that need their switch beside them
 
 _MENU = {"choices": tuple(METHODS), "texts": {id: (method.label, method.meaning) for id, method in METHODS.items()}}
 OWN_SETTINGS = {each.name: settings_of(Lesson)[each.name] for each in fields(Lesson) if "setting" in each.metadata}
@@ -76,7 +77,7 @@ def departures(lesson: Lesson, paths: Iterable[str]) -> list[str]:
         elif value is True:
             found.append(setting.label)
         else:
-            found.append(say("{setting} = {value}", setting=setting.label, value=exact(value)))
+            found.append(say("{setting} = {value}", setting=_ALONE.get(path, setting.label), value=exact(value)))
     return found
 
 

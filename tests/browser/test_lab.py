@@ -1,5 +1,7 @@
 """The lesson pages in Chromium. Expected numbers come from the recorded cases or from the oracle."""
 
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -11,7 +13,7 @@ from cfui.kit.pages import PAGES
 from cfui.lesson.examples import TITLES, default_lesson, example_ratings, generate, load_example
 from cfui.lesson.lesson import Projector
 from tests import oracle
-from tests.driver import cell, select, serve, settle
+from tests.driver import cell, select, serve, settle, unfolded
 from tests.lessons import lesson_with, link, odd_lesson
 from tests.samples import ODD_ITEMS, ODD_USERS, TEXTBOOKS
 
@@ -34,7 +36,11 @@ def choose(page, text):
 
 
 def go_to(page, name):
-    page.get_by_role("link", name=name, exact=True).click()
+    target = page.locator(".cf-pages").get_by_role("link", name=name, exact=True)
+    page.locator(".cf-pages").wait_for()
+    if not target.count():
+        page.locator(".cf-menu-button").click()
+    target.click()
     expect(page.locator("h1")).to_have_text(name)
     settle(page)
 
@@ -80,7 +86,8 @@ def test_edit_switch_discount_and_step(page, app_url, example):
         ("Discount similarity", {"significance": 5}),
         ("Discount importance", {"importance": "ratings"}),
     ]:
-        choose(page, control)
+        with nullcontext() if control == "Cosine" else unfolded(page):
+            choose(page, control)
         switches |= switch
         shows(oracle.knn(matrix, KNN(similarity=Similarity(**switches)))[0][target])
 

@@ -45,6 +45,13 @@ def change_lesson(app, **settings):
     return app.run()
 
 
+def unfold(app):
+    """For the next run only."""
+    for key in "more", "knn_menu", "baseline_menu", "factor_menu", "scale_menu":
+        app.session_state[key] = True
+    return app
+
+
 def random_action(app, random):
     kinds = ("button", "radio", "selectbox", "toggle", "number_input", "button_group")
     widgets = [widget for kind in kinds for widget in app.get(kind) if not widget.disabled]
@@ -71,7 +78,7 @@ def random_action(app, random):
         )
     else:
         widget.set_value(value := pick(random, widget.options))
-    app.run()
+    unfold(app).run()
     return widget.label, value
 
 

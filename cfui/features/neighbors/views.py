@@ -11,7 +11,7 @@ from cfcore.methods.knn.explanation import NeighborExplanation
 from cfcore.methods.knn.model import KNNModel
 from cfui import markup, palette
 from cfui.features.neighbors import charts
-from cfui.kit import controls
+from cfui.kit import address, controls
 from cfui.kit.charts.lines import Numbers, lines
 from cfui.kit.charts.terms import bars
 from cfui.kit.session import Session
@@ -34,6 +34,22 @@ def _own(lesson: Lesson) -> tuple[int, int]:
 def _partner(lesson: Lesson, why: NeighborExplanation) -> int | None:
     positions = why.candidates.positions.tolist()
     return lesson.pair if lesson.pair in positions else next(iter(positions), None)
+
+
+def definitions(lesson: Lesson) -> None:
+    """The two words that the page rests on. In a lecture, the lecturer says this."""
+    if lesson.projector.on:
+        return
+    text = {
+        "user": say(
+            "A similarity scores how alike two users rate, from −1 to 1. Peers are near users who rated the item."
+        ),
+        "item": say(
+            "A similarity scores how alike two items are rated, from −1 to 1. Peers are near items that the user rated."
+        ),
+    }[lesson.knn.by]
+    link = address.page_link(say("How is it measured?"), "learn", "alike", css="cf-quiet")
+    st.html(markup.tag("p", text, " ", link, css="cf-caption cf-definitions"))
 
 
 def lit_cells(session: Session, model: KNNModel, why: NeighborExplanation) -> dict[str, tuple[Mask, str]]:

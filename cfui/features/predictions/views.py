@@ -1,5 +1,6 @@
 """Two methods side by side."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,9 +14,8 @@ from cfui import markup
 from cfui.kit import controls
 from cfui.kit.browser.grid import Cells, grid
 from cfui.kit.session import Session
-from cfui.lab import answer, factor_controls, knn_controls, matrices
+from cfui.lab import answer, knn_controls, matrices
 from cfui.lesson.lesson import Lesson
-from cfui.methods.family import Family
 from cfui.methods.registry import METHODS, family_of, model_of, spec_of
 from cfui.numbers import fixed
 
@@ -32,36 +32,47 @@ class Filled:
 
 
 def settings(session: Session) -> None:
-    """The same settings as on the other pages."""
+    """A fold for the settings of each family on show. They are the same as on the other pages."""
+    lesson = session.lesson
+    shown = (family_of(spec_of(lesson, method)) for method in (lesson.left, lesson.right))
+    families = {each.id: each for each in shown}
+    baseline = ("knn.baseline.method", *knn_controls.shrinkage_in_use(lesson))
 
     def neighbors() -> None:
         with controls.row():
             knn_controls.convention(session)
             knn_controls.measure(session)
             controls.setting(session, "knn.k", width=120)
-            knn_controls.discounts(session)
-            knn_controls.baseline(session)
+        knn_controls.discounts(session)
+        controls.settings(session, baseline)
 
-    def factors() -> None:
-        with controls.row():
-            factor_controls.main(session, None)
-            controls.setting(session, "iterations", width=125)
+    def fold(paths: Sequence[str], label: str, key: str, view: Callable[[], None] | None = None) -> None:
+        view = view or partial(controls.settings, session, paths)
+        controls.more(session, paths, view, label, f"{key}_menu", groups=("switches",))
 
-    if controls.shows(session, "switches"):
-        controls.folded(say("k-NN and baseline settings"), "knn_menu", neighbors)
-        controls.folded(say("Factor settings"), "factor_menu", factors)
-        lesson = session.lesson
-        shown = (family_of(spec_of(lesson, method)) for method in (lesson.left, lesson.right))
-        for family in {each.id: each for each in shown if each.settings and each.id not in ("knn", "sgd")}.values():
-            label = say("Settings of {method}", method=family.label)
-            controls.folded(label, f"{family.id}_menu", partial(_settings_of, session, family))
+    if "knn" in families:
+        paths = ("knn.k", *knn_controls.DISCOUNTS, *knn_controls.SWITCHES, *baseline[1:])
+        fold(paths, say("k-NN settings"), "knn", neighbors)
+    elif "baseline" in families:
+        fold(baseline, say("Baseline settings"), "baseline")
+    if "sgd" in families:
+        fold(_factor_settings(lesson), say("Factor settings"), "factor")
+    for family in families.values():
+        if family.settings and family.id not in ("knn", "baseline", "sgd"):  # it has no page of its own
+            own = [f"{family.id}.{path}" for path in family.settings]
+            fold(own, say("Settings of {method}", method=family.label), family.id)
 
 
-def _settings_of(session: Session, family: Family) -> None:
-    """For a family that has no page of its own."""
-    with controls.row():
-        for path in family.settings:
-            controls.setting(session, f"{family.id}.{path}", width=170)
+def _factor_settings(lesson: Lesson) -> list[str]:
+    """Those that bear on the methods on show."""
+    solvers = {getattr(spec_of(lesson, method), "solver", None) for method in (lesson.left, lesson.right)}
+    applies = {
+        **dict.fromkeys(("sgd.factors", "sgd.reg", "sgd.seed", "sgd.biases", "sgd.penalty"), True),
+        "sgd.reg_bias": lesson.sgd.biases == "learned" and lesson.sgd.reg_bias is not None,
+        "iterations": "als" in solvers,
+        **dict.fromkeys(("sgd.learning_rate", "sgd.steps", "sgd.order"), "sgd" in solvers),
+    }
+    return [path for path, in_use in applies.items() if in_use]
 
 
 def filled_matrix(session: Session, side: str) -> Filled | None:

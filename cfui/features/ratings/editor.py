@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from cfcore.messages import say
+from cfcore.messages import joined, say
 from cfcore.scale import LARGEST_RATING
 from cfcore.settings import Range
 from cfcore.synthetic import Recipe
 from cfui import markup
-from cfui.kit import controls
+from cfui.kit import address, controls
 from cfui.kit.pages import PAGES
 from cfui.kit.session import Session
 from cfui.lesson import edits, examples
@@ -18,6 +18,7 @@ from cfui.lesson.lesson import MAX_SIDE, Lesson
 from cfui.lesson.movielens import CREDIT
 from cfui.locale import translated
 from cfui.methods.saving import from_file
+from cfui.numbers import exact
 
 _RECIPE: dict[str, tuple[str, Any, Any, Any]] = {  # label, least, most, step
     "users": (say("Users"), 1, MAX_SIDE, 1),
@@ -27,22 +28,30 @@ _RECIPE: dict[str, tuple[str, Any, Any, Any]] = {  # label, least, most, step
     "noise": (say("Noise"), 0.0, 3.0, 0.1),
     "seed": (say("Seed"), 0, 99_999, 1),
 }
-_TOUR = (
-    say("{page} starts from averages: some people are generous, and some films are liked.", page=PAGES["baseline"]),
-    say("{page} asks the people who rate most like you.", page=PAGES["neighbors"]),
-    say("{page} learns a few numbers for each person and film.", page=PAGES["factors"]),
-    say("{page} fills in every blank, and lists what to recommend.", page=PAGES["predictions"]),
-)
+
+
+def _link(page: str) -> markup.Html:
+    return address.page_link(PAGES[page], page, css="cf-quiet")
 
 
 def introduction() -> None:
-    tour = (markup.tag("li", stop) for stop in _TOUR)
+    stops = (
+        say("{page} starts from averages: some people are generous, and some films are liked.", page=_link("baseline")),
+        say("{page} asks the people who rate most like you.", page=_link("neighbors")),
+        say("{page} learns a few numbers for each person and film.", page=_link("factors")),
+        say("{page} fills in every blank, and lists what to recommend.", page=_link("predictions")),
+    )
+    tour = (markup.tag("li", stop) for stop in stops)
+    chapter = address.page_link(say("Read the chapter"), "learn", "blank", css="cf-quiet")
     st.html(
         markup.join(
             markup.tag(
-                "p", say("Each row is a user and each column an item, such as a film. The task is to guess the blanks.")
+                "p",
+                say("Each row is a user and each column an item, such as a film. The task is to guess the blanks."),
+                " ",
+                chapter,
             ),
-            markup.tag("p", say("Change any rating. Then follow the pages at the top, which all use this matrix:")),
+            markup.tag("p", say("Change any rating. Then follow the lab's pages, which all use this matrix:")),
             markup.tag("ol", *tour),
             markup.tag(
                 "p", say("Click a cell on any of them to see where its number comes from, or take a guided lesson.")
@@ -53,10 +62,11 @@ def introduction() -> None:
 
 def toolbar(session: Session) -> None:
     lesson, (low, high) = session.lesson, session.lesson.ratings.scale
-    with controls.row():
+    with controls.row(gap="xsmall"):
         controls.button(session, say("Add a user"), partial(edits.add, axis=0), key="add_user")
         controls.button(session, say("Add an item"), partial(edits.add, axis=1), key="add_item")
         controls.folded(say("New matrix"), "new_matrix", partial(_new_matrix, session))
+        controls.folded(say("Scale"), "scale_menu", partial(_scale, session))
         controls.button(
             session,
             say("Reset"),
@@ -64,9 +74,6 @@ def toolbar(session: Session) -> None:
             key="reset",
             help=say("The example as it came, with the default settings."),
         )
-        for end, (label, value) in enumerate(((say("Lowest rating"), low), (say("Highest rating"), high))):
-            shown = controls.bound(session, f"scale_{end}", value, partial(_set_end, end))
-            controls.number(label, Range(-LARGEST_RATING, LARGEST_RATING, 1.0), width=130, **shown)
     (users, items), count = lesson.ratings.shape, len(lesson.ratings)
     book = examples.textbooks().get(lesson.example or "")
     source = say("From {source}.", source=book.source) if book else CREDIT if lesson.example == "movielens" else ""
@@ -77,7 +84,16 @@ def toolbar(session: Session) -> None:
         count=count,
         blanks=users * items - count,
     )
-    controls.caption(sizes, " ", source)
+    scale = say("The scale is {low} to {high}.", low=exact(low), high=exact(high))
+    controls.caption(joined([sizes, scale, source]))
+
+
+def _scale(session: Session) -> None:
+    labels = say("Lowest rating"), say("Highest rating")
+    with controls.row():
+        for end, (label, value) in enumerate(zip(labels, session.lesson.ratings.scale, strict=True)):
+            shown = controls.bound(session, f"scale_{end}", value, partial(_set_end, end))
+            controls.number(label, Range(-LARGEST_RATING, LARGEST_RATING, 1.0), width=130, **shown)
 
 
 def _new_matrix(session: Session) -> None:

@@ -46,7 +46,7 @@ class Grid {
     const [row, column] = this.data ? this.follow(data) : (data.selected ?? [0, 0])
     const isGone = row === undefined || column === undefined
     if (isGone) this.commit()
-    const { editor } = this
+    const { editor, data: before } = this
     this.data = data
     this.table.setAttribute("aria-label", data.label)
     this.box.dataset.grid = data.name
@@ -62,6 +62,20 @@ class Grid {
     if (hadFocus && isGone) this.table.focus() // or what is still being typed would land in another row
     else if (hadFocus && focused !== this.table && !home.contains(document.activeElement)) (editor ?? home).focus()
     if (editor) editor.onblur = () => this.commit()
+    if (before && data.structure && !hadFocus) this.showChange(before)
+  }
+
+  // A button has changed the matrix, perhaps from a screen away, or beyond the rows and columns in view.
+  showChange(before) {
+    const { rows, columns, texts } = this.data
+    if (`${[rows, columns, texts]}` === `${[before.rows, before.columns, before.texts]}`) return
+    const gained = (now, earlier) => now.length > earlier.length && `${now.slice(0, -1)}` === `${earlier}`
+    if (gained(rows, before.rows)) {
+      this.reveal(rows.length + 1)
+      this.box.scrollTop = this.box.scrollHeight
+    }
+    if (gained(columns, before.columns)) this.box.scrollLeft = this.box.scrollWidth
+    this.box.scrollIntoView({ block: "nearest" })
   }
 
   // Where the cursor's row and column are in the new data. A restarted server knows them by their names.

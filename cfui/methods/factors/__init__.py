@@ -4,15 +4,16 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from cfcore import MF, TUNED, Moment, Ratings
-from cfcore.messages import say
+from cfcore.messages import joined, say
 from cfcore.methods.factors.model import FactorExplanation, MFModel
 from cfcore.recommending.factors import als_for
 from cfui.lesson.lesson import Lesson
 from cfui.methods.factors import verdicts
 from cfui.methods.factors.runs import replay_of
 from cfui.methods.factors.source import source
-from cfui.methods.factors.steps import factor_steps
-from cfui.methods.family import Contender, Family, Lister, Method, Source
+from cfui.methods.factors.steps import LONG_PRODUCT, factor_steps
+from cfui.methods.family import Contender, Family, Lister, Method, Source, What
+from cfui.numbers import fixed
 from cfui.worked.solution import adding_up
 from cfui.worked.steps import Step
 
@@ -20,6 +21,11 @@ from cfui.worked.steps import Step
 def _sgd(method: str, label: str, meaning: str, implicit: Any) -> Method:
     """Each form of SVD++ is a method of its own, whatever the switch on the Factors page says."""
     return Method(method, label, meaning, lambda lesson: replace(lesson.sgd, implicit=implicit))
+
+
+def _operand(value: float) -> str:
+    text = fixed(value, 3)
+    return f"({text})" if text.startswith("−") else text
 
 
 class Factorizations(Family):
@@ -83,6 +89,22 @@ class Factorizations(Family):
 
     def solution(self, why: FactorExplanation, ratings: Ratings, names: tuple[str, str]) -> list[Step]:
         return [*factor_steps(why, ratings, names), adding_up(why, ratings)]
+
+    def what(self, why: FactorExplanation) -> What:
+        meaning = (
+            say("“what” is the personal part: the user's factors times the item's, added up.")
+            if why.spec.biases
+            else say(
+                "“what” is the user's factors times the item's, added up. With no biases, it is the whole prediction."
+            )
+        )
+        pulled = say("zᵤ is pᵤ plus the pull of the rated items.") if why.spec.implicit else ""
+        products = (
+            [f"{_operand(z)}\u00a0×\u00a0{_operand(q)}" for z, q in zip(why.z, why.q, strict=True)]
+            if len(why.q) <= LONG_PRODUCT
+            else [_operand(product) for product in why.products]
+        )
+        return What(joined([meaning, pulled]), "zᵤ · qᵢ" if why.spec.implicit else "pᵤ · qᵢ", " + ".join(products))
 
     def source(self, model: MFModel) -> Source:
         return source(model)

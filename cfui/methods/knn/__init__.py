@@ -5,11 +5,13 @@ from typing import ClassVar
 
 from cfcore import KNN, TUNED, Ratings, tuned
 from cfcore.messages import listing, say
+from cfcore.methods.knn.deviations import Deviation, as_given, from_baseline, from_user_mean
 from cfcore.methods.knn.explanation import NeighborExplanation
+from cfcore.methods.knn.formulas import FORMULAS
 from cfcore.methods.knn.model import KNNModel
 from cfcore.model import Explanation
 from cfui.methods.baseline.steps import baseline_steps
-from cfui.methods.family import Contender, Family, Lister, Method, Source
+from cfui.methods.family import Contender, Family, Lister, Method, Source, What
 from cfui.methods.knn.pair import pair_steps
 from cfui.methods.knn.source import source
 from cfui.methods.knn.steps import double_count, neighbor_steps
@@ -18,6 +20,18 @@ from cfui.worked.solution import adding_up
 from cfui.worked.steps import Step
 
 MAX_PAIRS = 10  # similarities that an exported solution spells out
+_FROM_MEANS = {
+    "user": say(
+        "“what” is the personal part: how far the peers rated it from their own means, weighted by similarity."
+    ),
+    "item": say(
+        "“what” is the personal part: how far the user rated the peers from their means, weighted by similarity."
+    ),
+}
+_FROM_BASELINES = say(
+    "“what” is the personal part: how far the peers' ratings are from their baselines, weighted by similarity."
+)
+_AS_GIVEN = say("“what” is the whole prediction here: the average of the peers' ratings, weighted by similarity.")
 
 
 class Neighbors(Family):
@@ -65,6 +79,14 @@ class Neighbors(Family):
         ]
         counts_twice = why.spec.formula == "lecture" and not why.fallback
         return [*steps, double_count(why, ratings, names)] if counts_twice else steps
+
+    def what(self, why: NeighborExplanation) -> What:
+        meanings: dict[Deviation, str] = {
+            from_user_mean: _FROM_MEANS[why.spec.by],
+            from_baseline: _FROM_BASELINES,
+            as_given: _AS_GIVEN,
+        }
+        return What(meanings[FORMULAS[why.spec.formula].vote])
 
     def appendix(self, model: KNNModel, why: NeighborExplanation, names: tuple[str, str]) -> Sections:
         own = names[model.by_item]
