@@ -6,7 +6,19 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from cfui.lesson.examples import default_lesson
-from cfui.lesson.lesson import Cell, Data, Key, Lesson, Selection, Settings, put, tidy, values_of, with_values
+from cfui.lesson.lesson import (
+    Cell,
+    Data,
+    Experiment,
+    Key,
+    Lesson,
+    Selection,
+    Settings,
+    put,
+    tidy,
+    values_of,
+    with_values,
+)
 
 UNDO_DEPTH = 100
 
@@ -45,6 +57,8 @@ class History:
         if old.dataset is not None and "dataset" in changed:  # each takes much memory, so undo holds only the last
             for values in self.undo_stack:
                 values.update({"dataset": None} if "dataset" in values else {})
+        if "guide" in changed:  # what is then tried in that lesson must not come back with this one
+            changed |= values_of(old, Settings, Experiment).keys()
         if "dataset" in changed or _differ(old, new, Data):
             self.undo_stack.append(_snapshot(old, {*changed, *values_of(old, Data, Selection)}))
             self.redo_stack.clear()

@@ -172,3 +172,11 @@ def test_half_a_character_in_a_name_still_makes_a_link():
 def test_an_export_from_factors_is_named_after_the_form_of_svd_plus_plus_on_show():
     labels = exports.available(lesson_with(solver="sgd", sgd__implicit="shared"), "factors")
     assert "SVD++ (Lecture) predictions (.csv)" in labels and "SGD predictions (.csv)" not in labels
+
+
+def test_undo_leaves_what_was_tried_in_a_guided_lesson_behind():
+    session = Session()
+    session.change(partial(GUIDES["blank"].begin, name="blank"))
+    session.change(lambda lesson: lesson_with(lesson, guess=1, sgd__reg=7))
+    session.undo()
+    assert session.lesson == default_lesson()
