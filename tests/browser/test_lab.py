@@ -53,7 +53,7 @@ def row_of(page, row):
     return page.locator(f'.st-key-grid_ratings td[data-row="{row}"] span').all_inner_texts()
 
 
-@pytest.mark.parametrize("name", map(str.__str__, PAGES.values()))
+@pytest.mark.parametrize("name", list(map(str.__str__, PAGES.values())))
 def test_a_deep_link_works_as_a_servers_first_request(page, name):
     with serve() as (address, _):
         page.goto(

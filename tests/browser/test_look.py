@@ -106,3 +106,11 @@ def test_what_a_button_did_comes_into_view_on_a_phone(page, app_url):
     assert_in_full_view(page.locator(".cf-grid"))
     upload(page, "Open a lesson", in_memory("notes.json", b"no lesson"))
     assert_in_full_view(page.locator(".st-key-messages .cf-problem"))
+
+
+def test_a_tab_at_the_foot_of_the_screen_brings_its_content_up(page, app_url):
+    page.set_viewport_size(PHONE)
+    visit(page, f"{app_url}/neighbors")
+    page.get_by_role("tab", name="Switches").evaluate("tab => tab.scrollIntoView({ block: 'end' })")
+    choose(page, "Conventions")
+    expect(page.get_by_text("Books disagree on the details")).to_be_in_viewport()
