@@ -17,23 +17,20 @@ from cfui.methods.factors import stepping
 SGD_TABS = ("race", "svdpp")  # these run SGD whichever solver is chosen, and may advise another η
 
 
-def main(session: Session, solver: str | None) -> None:
-    """`solver` is None on a page that picks its methods by name, and so has no use for the SVD++ switch."""
+def first(session: Session) -> None:
+    """What a first visit needs, and a fold for the rest."""
+    lesson = session.lesson
+    controls.setting(session, "solver", radio=True)
     controls.setting(session, "sgd.factors", width=115)
-    controls.setting(session, "sgd.reg", width=125)
-    unused = solver == "als" and session.lesson.tab not in SGD_TABS
-    controls.setting(session, "sgd.learning_rate", width=140, disabled=unused)
-    controls.setting(session, "sgd.biases", width=115)
-    if solver == "sgd":
-        controls.setting(session, "sgd.implicit", width=115)
-    elif solver == "als" and controls.shows(session, "factors"):
-        st.selectbox("SVD++", [translated(say("Needs SGD"))], disabled=True, width=125)
-    controls.setting(session, "sgd.seed", width=125)
-    controls.setting(session, "iterations" if solver == "als" else "sgd.steps", width=125)
+    controls.setting(session, "sgd.reg", width=115)
+    if lesson.solver == "sgd" or lesson.tab in SGD_TABS:
+        controls.setting(session, "sgd.learning_rate", width=140)
+    paths = ["sgd.biases", *["sgd.implicit"] * (lesson.solver == "sgd"), "sgd.seed", stepping.length_path(lesson)]
+    controls.more(session, paths, partial(controls.settings, session, paths))
 
 
 def switches(session: Session) -> None:
-    lesson, (objective, sgd, experiments) = session.lesson, st.columns(3)
+    lesson, (objective, experiments) = session.lesson, st.columns(2)
     with objective:
         controls.setting(session, "sgd.penalty", explained=True)
         if lesson.sgd.biases == "learned":
@@ -41,11 +38,12 @@ def switches(session: Session) -> None:
             controls.toggle(session, say("The biases have a λ of their own"), "own_reg", own, _own_bias_reg)
             if own:
                 controls.setting(session, "sgd.reg_bias", explained=True)
-    with sgd:
-        controls.setting(session, "sgd.order", explained=True)
+        if lesson.solver == "sgd":
+            controls.setting(session, "sgd.order", explained=True)
     with experiments:
-        controls.setting(session, "rotation", explained=True, disabled=lesson.sgd.factors != 2)
-        controls.caption(say("For K = 2. Turns the start, and with it the whole run."))
+        if lesson.sgd.factors == 2:
+            controls.setting(session, "rotation", explained=True)
+            controls.caption(say("Turns the start, and with it the whole run."))
         controls.setting(session, "blanks_as_zeros")
         controls.caption(say("A classic mistake, to see what it does."))
 
@@ -55,7 +53,7 @@ def _own_bias_reg(lesson: Lesson, own: bool) -> Lesson:
 
 
 def transport(session: Session, replay: Replay, moment: Moment) -> None:
-    """Back and forward at three sizes of step, a scrubber, and running to convergence."""
+    """Back and forward, a scrubber, and a fold for the size of a step and for running to convergence."""
     lesson = session.lesson
     views = {"step": say("Step"), "play": say("Play")} | ({"3d": "3-D"} if lesson.sgd.factors == 3 else {})
     look = {"required": True, "label_visibility": "collapsed"}
@@ -74,33 +72,44 @@ def transport(session: Session, replay: Replay, moment: Moment) -> None:
         return
     at_start = moment == Moment(0)
     stuck = moment == replay.end and (bool(replay.divergence) or moment.step == stepping.longest_run(lesson))
-    controls.button(session, say("Start"), partial(replace, moment=Moment(0)), key="step_start", disabled=at_start)
+    finished = lesson.moment is None and not at_start  # what leads on from here is to replay the run
+    controls.button(
+        session,
+        say("Start"),
+        partial(replace, moment=Moment(0)),
+        key="step_start",
+        type="primary" if finished else "secondary",
+        disabled=at_start,
+    )
     controls.button(session, say("← Back"), partial(stepping.step, direction=-1), key="step_back", disabled=at_start)
     controls.button(
         session,
         say("Forward →"),
         partial(stepping.step, direction=1),
         key="step_forward",
-        type="primary",
+        type="secondary" if finished else "primary",
         disabled=stuck,
     )
     controls.button(session, say("End"), partial(replace, moment=None), key="step_end", disabled=moment == replay.end)
-    strides, stride = stepping.pace_of(lesson).strides, stepping.stride_of(lesson)
-    key = f"stride_{lesson.solver}"
+    pace = stepping.pace_of(lesson)
+    mount("scrubber", "scrubber", {"label": translated(pace.unit), "last": replay.end.step, "step": moment.step})
+    stride = say("Step by: {stride}", stride=pace.strides[stepping.stride_of(lesson)])
+    controls.folded(stride, "strides", partial(_strides, session), type="tertiary")
+
+
+def _strides(session: Session) -> None:
+    lesson = session.lesson
     controls.choose(
         session,
         st.segmented_control,
         say("Step by"),
-        key,
-        strides,
-        stride,
+        f"stride_{lesson.solver}",
+        stepping.pace_of(lesson).strides,
+        stepping.stride_of(lesson),
         lambda lesson, new: put(lesson, "stride", new),
-        **look,
+        required=True,
     )
-    scrubber = {"label": translated(stepping.pace_of(lesson).unit), "last": replay.end.step, "step": moment.step}
-    mount("scrubber", "scrubber", scrubber)
-    if not lesson.projector.on:
-        controls.button(session, say("Run to convergence"), partial(_converge, session), key="converge")
+    controls.button(session, say("Run to convergence"), partial(_converge, session), key="converge")
 
 
 def _converge(session: Session, lesson: Lesson) -> Lesson:

@@ -17,7 +17,8 @@ from cfui.kit.charts.labels import label_offsets, pixels_of
 from cfui.kit.charts.plane import ITEMS, USERS, axis_title
 from cfui.locale import translated
 
-FRAMES, SECONDS = 110, 3.3  # a short run is filled up to about so many frames
+FRAMES = {2: 110, 3: 42}  # a short run is filled up to about so many. In 3-D, each takes a full redraw
+SECONDS = 3.3
 FEW = 30  # up to this many points have names and trails
 CORNER = 20  # of a larger matrix, only the first so many users and items are drawn
 Trace = dict[str, Any]
@@ -25,10 +26,12 @@ Trace = dict[str, Any]
 
 def animation(replay: Replay, dimensions: int, unit: str) -> go.Figure:
     """The map, the reconstructed matrix and the loss, moving together."""
-    ratings, (moments, is_stop) = replay.training.ratings, _moments(replay)
+    ratings, (moments, is_stop) = replay.training.ratings, _moments(replay, FRAMES[dimensions])
     users, models = len(ratings.users), [replay.model_at(moment) for moment in moments]
     times = np.array([replay.time_of(moment) for moment in moments], np.float32)
     paths = (np.array([np.vstack([each.P, each.Q]) for each in models]) @ replay.projection(dimensions)).astype("f4")
+    if replay.spec.factors == 1:  # one axis, and a row for each point
+        paths[..., 1] = -np.arange(paths.shape[1])
     losses = np.array([[loss.objective, *loss] for loss in (replay.training.loss(each.factors) for each in models)])
     rows, columns = np.indices([min(count, CORNER) for count in ratings.shape], np.int32).reshape(2, -1)
     trailed = slice(None) if sum(ratings.shape) <= FEW else slice(None, None, sum(ratings.shape) // 12)
@@ -49,18 +52,22 @@ def animation(replay: Replay, dimensions: int, unit: str) -> go.Figure:
         ]
 
     layout = _axes(replay, paths, losses, float(times[-1]), unit) | _player(times, is_stop, unit, dimensions)
-    frames = [{"name": str(n), "data": moving(n)} for n in range(len(moments))]
+    frames: list[dict[str, Any]] = [{"name": str(n), "data": moving(n)} for n in range(len(moments))]
+    if dimensions == 3 and sum(ratings.shape) <= FEW:
+        layout["scene"]["annotations"] = _names_in_space(ratings, paths[0])
+        for frame, points in zip(frames, paths, strict=True):
+            frame["layout"] = {"scene": {"annotations": _names_in_space(ratings, points)}}
     figure = go.Figure({"data": moving(0), "layout": translated(layout), "frames": frames})
-    looks = [*_map_looks(ratings, paths[-1]), _matrix_look(ratings, rows, columns), *_loss_looks()]
+    looks = [*_map_looks(ratings, paths[-1], replay.spec.factors), _matrix_look(ratings, rows, columns), *_loss_looks()]
     for trace, look in zip(figure.data, looks, strict=True):
         trace.update(translated(look))
     return figure
 
 
-def _moments(replay: Replay) -> tuple[list[Moment], Mask]:
+def _moments(replay: Replay, frames: int) -> tuple[list[Moment], Mask]:
     """A moment for each frame, and which of them the slider stops at. A short run gets single updates in between."""
     stops = replay.frames
-    parts, moments = FRAMES // len(stops), set(stops)
+    parts, moments = frames // len(stops), set(stops)
     for start, end in pairwise(stops):
         updates = (end.step - start.step) * replay.updates_per_step + end.update - start.update
         moments |= {replay.move(start, updates * part // parts) for part in range(1, parts)}
@@ -72,8 +79,16 @@ def _text(names: Sequence[str]) -> list[str]:
     return [html.escape(shorten(name), quote=False) for name in names]  # Plotly reads HTML tags
 
 
-def _map_looks(ratings: Ratings, ends: Matrix) -> list[Trace]:
-    """Trails, users and items. Labels are placed for where the points end, since one that moved would flicker."""
+def _names_in_space(ratings: Ratings, points: Matrix) -> list[dict[str, Any]]:
+    """As annotations, which browser/names.js can move apart. A 3-D trace would paint its names on a canvas."""
+    return [
+        {"x": x, "y": y, "z": z, "text": name, "showarrow": False}
+        for name, (x, y, z) in zip(_text(ratings.users + ratings.items), points.tolist(), strict=True)
+    ]
+
+
+def _map_looks(ratings: Ratings, ends: Matrix, factors: int) -> list[Trace]:
+    """Trails, users and items. The sides of the names are for a saved image of the end of the run."""
     few, users = len(ends) <= FEW, len(ratings.users)
     offsets = label_offsets(pixels_of(ends, 220), [shorten(name) * few for name in ratings.users + ratings.items])
     sides = [
@@ -85,7 +100,7 @@ def _map_looks(ratings: Ratings, ends: Matrix) -> list[Trace]:
         return {
             "name": name,
             "text": _text(names),
-            "mode": "markers+text" if few else "markers",
+            "mode": "markers+text" if few and ends.shape[1] == 2 else "markers",
             "marker": {"color": color, "symbol": symbol, "size": 10 if ends.shape[1] == 2 else 5},
             "textposition": positions,
             "textfont": {"color": color},
@@ -93,8 +108,9 @@ def _map_looks(ratings: Ratings, ends: Matrix) -> list[Trace]:
         }
 
     line = {"color": palette.MEAN, "width": 1}
+    opacity = 0.5 if factors > 1 else 0  # along one axis, a trail would strike the name through
     return [
-        {"mode": "lines", "line": line, "opacity": 0.5, "hoverinfo": "skip", "showlegend": False},
+        {"mode": "lines", "line": line, "opacity": opacity, "hoverinfo": "skip", "showlegend": False},
         dots(USERS.name, ratings.users, palette.USER, "circle", sides[:users]),
         dots(ITEMS.name, ratings.items, palette.ITEM, "square", sides[users:]),
     ]
@@ -142,6 +158,7 @@ def _axes(replay: Replay, paths: Matrix, losses: Matrix, end: float, unit: str) 
         space = {"scene": fixed | {"domain": {"x": [0, 0.36]}, "aspectmode": "cube", "camera": camera}}
     else:
         space = {"xaxis": fixed["xaxis"] | {"domain": [0, 0.34]}, "yaxis": fixed["yaxis"]}
+        space["yaxis"]["visible"] = replay.spec.factors > 1
     title = say("Predictions, clipped")
     if max(ratings.shape) > CORNER:
         title = say("Predictions, clipped (the first {count} of each)", count=CORNER)
@@ -174,6 +191,7 @@ def _player(times: Vector, is_stop: Mask, unit: str, dimensions: int) -> dict[st
         for n in np.flatnonzero(is_stop)
     ]
     look = {"type": "buttons", "direction": "left", "showactive": False, "bgcolor": "#dbe9f6"}
-    menu = {"buttons": buttons, "x": 0, "xanchor": "left", "y": -0.24, "yanchor": "top", "font": {"color": "#1b1b1f"}}
-    slider = {"steps": steps, "x": 0.16, "len": 0.84, "y": -0.14, "transition": {"duration": 0}}
+    below = {"y": 0, "yanchor": "top"}  # and then past the axes' titles, however tall the charts are
+    menu = {"buttons": buttons, "x": 0, "xanchor": "left", "pad": {"t": 90}, "font": {"color": "#1b1b1f"}, **below}
+    slider = {"steps": steps, "x": 0.16, "len": 0.84, "pad": {"t": 66}, "transition": {"duration": 0}, **below}
     return {"updatemenus": [look | menu], "sliders": [slider | {"currentvalue": {"prefix": f"{translated(unit)} "}}]}

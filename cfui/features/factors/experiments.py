@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from cfcore import Moment
+from cfcore import Moment, Replay
 from cfcore.messages import joined, say
 from cfcore.methods.factors.experiments import valley_floor
 from cfui import markup, palette
@@ -19,7 +19,7 @@ from cfui.lesson.edits import hold_out_at_random
 from cfui.lesson.lesson import Lesson, put
 from cfui.methods.factors import verdicts
 from cfui.methods.factors.runs import error_sweeps, moment_of, replay_of
-from cfui.methods.factors.stepping import pace_of
+from cfui.methods.factors.stepping import losses_of, pace_of
 from cfui.methods.registry import METHODS, spec_of
 from cfui.numbers import fixed
 
@@ -28,15 +28,28 @@ OWN, PULL = Kind("pᵤ", palette.USER), Kind(say("the items' pull"), palette.ACC
 SUM, TARGET = Kind(say("their sum zᵤ"), palette.WHAT, "diamond"), Kind("qᵢ", palette.ITEM, "square")
 
 
+def race_lines(runs: dict[str, Replay]) -> dict[str, tuple[list[float], list[float]]]:
+    """A run that blows up is cut off at twice the others' highest J, or it would press their curves flat."""
+    sound = [loss.objective for run in runs.values() for loss in (run.losses[:1] if run.divergence else run.losses)]
+    ceiling, series = 2 * max(sound), {}
+    for name, run in runs.items():
+        times, losses = losses_of(run)
+        heights = [loss.objective for loss in losses]
+        if above := next((n for n, height in enumerate(heights) if height > ceiling), 0):
+            crossing = float(np.interp(ceiling, heights[above - 1 : above + 1], times[above - 1 : above + 1]))
+            times, heights = [*times[:above], crossing], [*heights[:above], ceiling]
+        if run.divergence and len(times) == 1:  # its very first update blew up
+            times, heights = [0, 0], [heights[0], ceiling]
+        series[say("{solver}, diverged", solver=name) if run.divergence else name] = times, heights
+    return series
+
+
 def race(lesson: Lesson) -> None:
     """The same start and the same objective, so SVD++ is off."""
     runs = {"ALS": replay_of(lesson, lesson.als), "SGD": replay_of(lesson, replace(lesson.sgd, implicit=None))}
     chart, text = st.columns([3, 2])
     with chart:
-        series = {
-            name: (np.arange(len(run.losses)), [loss.objective for loss in run.losses]) for name, run in runs.items()
-        }
-        lines(say("The same start, the same objective"), say("Iteration or epoch"), "J", series, height=320)
+        lines(say("The same start, the same objective"), say("Iteration or epoch"), "J", race_lines(runs), height=320)
     floors = {name: None if run.divergence else valley_floor(run) for name, run in runs.items()}
     rows = [
         (
@@ -67,30 +80,22 @@ def overfitting(session: Session) -> None:
     if vote_is_open(lesson):
         st.html(markup.notice(say("These charts would give the answer away, so they wait for the vote.")))
         return
-    with controls.row():
-        seed = sum(
-            row + 7 * column for row, column in lesson.held_out
-        )  # each press draws anew, and a link keeps the draw
-        controls.button(
-            session,
-            say("Hide 20% at random"),
-            partial(hold_out_at_random, share=0.2, seed=seed),
-            disabled=len(lesson.ratings) < 2,
-        )
+    with controls.row("hiding"):
+        # Each press draws anew, and a link keeps the draw.
+        seed = sum(row + 7 * column for row, column in lesson.held_out)
+        if len(lesson.ratings) > 1:
+            controls.button(session, say("Hide 20% at random"), partial(hold_out_at_random, share=0.2, seed=seed))
         hidden = lesson.cell in lesson.held_out
         chosen = (
             tuple(cell for cell in lesson.held_out if cell != lesson.cell)
             if hidden
             else (*lesson.held_out, lesson.cell)
         )
-        unable = lesson.rating is None or len(chosen) + lesson.hide_cell >= len(lesson.ratings)
-        controls.button(
-            session,
-            say("Show the selected rating") if hidden else say("Hide the selected rating"),
-            partial(replace, held_out=chosen),
-            disabled=unable,
-        )
-        controls.button(session, say("Show all again"), partial(replace, held_out=()), disabled=not lesson.held_out)
+        if lesson.rating is not None and len(chosen) + lesson.hide_cell < len(lesson.ratings):
+            label = say("Show the selected rating") if hidden else say("Hide the selected rating")
+            controls.button(session, label, partial(replace, held_out=chosen))
+        if lesson.held_out:
+            controls.button(session, say("Show all again"), partial(replace, held_out=()))
     if not lesson.held_out and not lesson.recipe:
         st.html(
             markup.notice(
@@ -154,11 +159,7 @@ def svd_plus_plus(session: Session) -> None:
         plane.point(SUM, "zᵤ", why.z @ view, origin)
         plane.point(TARGET, lesson.names[1], why.q @ view, origin)
         with place:
-            plane.show(
-                METHODS[form].label,
-                (OWN, PULL, SUM, TARGET),
-                lesson.sgd.factors > 2,
-            )
+            plane.show(METHODS[form].label, (OWN, PULL, SUM, TARGET), lesson.sgd.factors)
             sums = say(
                 "pᵤ · qᵢ = {own}, the pull adds {pull}, and zᵤ · qᵢ = {total}.",
                 own=fixed(float(why.p @ why.q)),
@@ -168,10 +169,8 @@ def svd_plus_plus(session: Session) -> None:
             st.html(markup.caption(METHODS[form].meaning, " ", _when(moment), ": ", sums))
             if replay.divergence:
                 st.html(markup.notice(verdicts.divergence(lesson, replay), kind="problem"))
-            in_use = lesson.solver == "sgd" and lesson.sgd.implicit == form
-            controls.button(
-                session, say("Step through this form"), partial(_use, form=form), key=f"use_{form}", disabled=in_use
-            )
+            if lesson.solver != "sgd" or lesson.sgd.implicit != form:
+                controls.button(session, say("Step through this form"), partial(_use, form=form), key=f"use_{form}")
 
 
 def _when(moment: Moment) -> str:

@@ -1,7 +1,8 @@
 """The state of a training run at one moment: P and Q, the map, the loss, and the update that led here."""
 
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,8 @@ from cfcore.methods.factors.experiments import landscape
 from cfcore.methods.factors.model import MFModel
 from cfcore.methods.factors.sgd import Update
 from cfui import markup, palette
-from cfui.kit import controls
+from cfui.kit import address, controls
+from cfui.kit.browser.components import mount
 from cfui.kit.browser.grid import Cells, grid
 from cfui.kit.charts.lines import lines
 from cfui.kit.charts.plane import ITEMS, USERS, Kind, Plane
@@ -24,7 +26,7 @@ from cfui.lab import answer, matrices
 from cfui.lesson.lesson import Lesson
 from cfui.locale import LANGUAGE, translated
 from cfui.methods.factors import verdicts
-from cfui.methods.factors.stepping import PACES, pace_of
+from cfui.methods.factors.stepping import PACES, losses_of, pace_of
 from cfui.methods.factors.updates import solve_steps, update_steps
 from cfui.numbers import fixed
 
@@ -34,6 +36,30 @@ BEFORE, JUMP, NUDGE = (
     Kind("ALS", palette.WHAT, "diamond"),
     Kind("SGD", palette.ACCENT, "triangle"),
 )
+SETTINGS_MEAN = say(
+    "K is how many numbers, or factors, each user and item gets. A larger λ keeps them smaller. ALS and SGD are two "
+    "ways to find them."
+)
+
+
+@cache
+def style(projector: bool) -> str:
+    names = ["factors.css", *["projector.css"] * projector]
+    return f"<style>{''.join((Path(__file__).parent / name).read_text(encoding='utf-8') for name in names)}</style>"
+
+
+def whereabouts(lesson: Lesson, replay: Replay, moment: Moment, model: MFModel) -> None:
+    """The status, and under it what a newcomer needs to read it. A lecturer says that aloud."""
+    parts = [markup.heading(status(lesson, replay, moment, model))]
+    if not lesson.projector.on:
+        onward = (
+            say("This is the end of a training run. Start replays it.")
+            if moment == replay.end != Moment(0)
+            else say("This is a training run, replayed one step at a time.")
+        )
+        course = address.page_link(say("The course explains it."), "learn", "factors")
+        parts.append(markup.caption(onward, " ", say("Training tries to lower J, its score of misfit."), " ", course))
+    st.html(markup.tag("div", *parts, css="cf-whereabouts"))
 
 
 def status(lesson: Lesson, replay: Replay, moment: Moment, model: MFModel) -> str:
@@ -93,12 +119,20 @@ def factor_tables(session: Session, model: MFModel, update: Solve | Update | Non
                 cells,
                 name if controls.shows(session, "editing") else None,
             )
-    hint = say("❄ is frozen.") if isinstance(update, Solve) else ""
+    hints: list[str] = [] if lesson.projector.on else [say("P holds each user's factors, and Q each item's.")]
+    hints += [say("❄ was held still in this step.")] if isinstance(update, Solve) else []
     if lesson.start:
-        st.html(markup.caption(hint, " ", verdicts.typed_start(lesson)))
-        controls.button(session, say("Back to the random start"), partial(replace, start=None), key="random_start")
+        hints.append(verdicts.typed_start(lesson))
     elif controls.shows(session, "editing"):
-        st.html(markup.caption(hint, " ", say("Type over a number to set your own start.")))
+        hints.append(say("Type over a number to set your own start."))
+    if hints:
+        controls.caption(joined(hints))
+    if lesson.start:
+        controls.button(session, say("Back to the random start"), partial(replace, start=None), key="random_start")
+
+
+def _keep_names_apart(replay: Replay) -> None:
+    mount("names", "names", {"inRows": replay.spec.factors == 1})
 
 
 def factor_map(lesson: Lesson, replay: Replay, model: MFModel, height: int) -> None:
@@ -108,23 +142,22 @@ def factor_map(lesson: Lesson, replay: Replay, model: MFModel, height: int) -> N
     for kind, names, vectors, selected in sides:
         for n, (name, point) in enumerate(zip(names, vectors @ view, strict=True)):
             plane.point(kind, name, point, np.zeros(2) if n == selected else None, few or n == selected)
-    projected = model.spec.factors > 2
-    plane.show(
-        say("Users and items, projected") if projected else say("Users and items"),
-        (USERS, ITEMS),
-        projected,
-        height,
-    )
+    title = say("Users and items, projected") if model.spec.factors > 2 else say("Users and items")
+    with st.container(key="named"):
+        plane.show(title, (USERS, ITEMS), model.spec.factors, height)
+        _keep_names_apart(replay)
 
 
-def loss_curve(replay: Replay, moment: Moment, model: MFModel, height: int) -> None:
-    times, losses = [float(step) for step in range(len(replay.losses))], replay.losses
-    for frame in (frame for frame in replay.frames if frame.update):  # the way into a divergence
-        times, losses = [*times, replay.time_of(frame)], [*losses, replay.training.loss(replay.factors_at(frame))]
+def loss_curve(lesson: Lesson, replay: Replay, moment: Moment, model: MFModel, height: int) -> None:
+    times, losses = losses_of(replay)
     parts = {"J": "objective", say("error"): "error", say("penalty"): "penalty"}
     series = {name: (times, [getattr(loss, part) for loss in losses]) for name, part in parts.items()}
     now = replay.time_of(moment), replay.training.loss(model.factors).objective
-    lines(say("The loss"), say("Iteration or epoch"), "J", series, now, height=height)
+    lines(say("The loss J"), pace_of(lesson).unit, "J", series, now, height=height)
+    if not lesson.projector.on:
+        controls.caption(
+            say("The error adds up the squared misses on known ratings. The penalty, set by λ, is for large factors.")
+        )
 
 
 def this_step(replay: Replay, moment: Moment, update: Solve | Update | None) -> None:
@@ -135,7 +168,9 @@ def this_step(replay: Replay, moment: Moment, update: Solve | Update | None) -> 
         return
     spec, ratings, (text, picture) = replay.spec, replay.training.ratings, st.columns([7, 4])
     with text:
-        st.html(markup.caption(say("The last single update. To see every one, step by one row or one rating.")))
+        st.html(
+            markup.caption(say("The last single update. To see every one, choose the smallest step under “Step by”."))
+        )
         answer.steps(
             solve_steps(update, spec, ratings) if isinstance(update, Solve) else update_steps(update, spec, ratings)
         )
@@ -168,11 +203,12 @@ def _animation(replay: Replay, dimensions: int, language: object) -> Any:
 def play(lesson: Lesson, replay: Replay) -> None:
     dimensions = 3 if lesson.view == "3d" and lesson.sgd.factors == 3 else 2
     figure = _animation(replay, dimensions, LANGUAGE.get())
-    with st.container(key="player"):
-        st.plotly_chart(
+    with st.container(key="named"):
+        st.container(key="player").plotly_chart(
             figure,
-            height=490,
+            height=540 if lesson.projector.on else 490,
             key=f"play_{id(figure)}",
             config={"displaylogo": False, "modeBarButtons": [["toImage"]]},
             alt=translated(say("The run, animated")),
         )
+        _keep_names_apart(replay)

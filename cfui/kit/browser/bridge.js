@@ -4,15 +4,48 @@ const BACK = ["step_back", "conceal"]
 const KEYS = { ArrowRight: FORWARD, ArrowLeft: BACK }
 const CLICKER = { PageDown: FORWARD, PageUp: BACK }
 
+const RESULTS = { ".st-key-hiding": "tabs", "[class*=st-key-use_]": "transport" } // where these buttons take effect
+
+const part = key => document.querySelector(`.st-key-${key}`)
+const canPress = key => part(key)?.querySelector("button:enabled")
+
 function onKey(event) {
   const buttons = KEYS[event.key] ?? (lab.projector && CLICKER[event.key])
   if (!buttons || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return
   const usesArrows = "input:not([type=checkbox]), textarea, [role=slider], [role=tab], [role=radio], [role=listbox]"
   if (event.key in KEYS && event.target.closest?.(usesArrows)) return
-  const onPage = buttons.filter(key => document.querySelector(`.st-key-${key}`))
+  const onPage = buttons.filter(part)
+  if ((buttons === FORWARD && play()) || (event.key in CLICKER && leaf(buttons === FORWARD))) return event.preventDefault()
   if (!onPage.length) return
   event.preventDefault()
   send({ type: "press", buttons: onPage }) // not a click: Streamlit merges quick clicks into one
+}
+
+// Starts the animation, if there is one with frames left to play.
+function play() {
+  const plot = part("player")?.querySelector(".js-plotly-plot")
+  const slider = plot?.layout?.sliders[0]
+  if (!slider || slider.active === slider.steps.length - 1) return false
+  plot.querySelector(".updatemenu-button").dispatchEvent(new MouseEvent("click"))
+  return true
+}
+
+// With nothing left to reveal or step through, a clicker goes on down the page and through its tabs. Back is the top.
+function leaf(forward) {
+  const main = document.querySelector("[data-testid=stMain]")
+  const tabs = part("tabs")
+  if (!tabs || (forward ? lab.pending.length || canPress("reveal") || canPress("step_end") : !main.scrollTop)) return false
+  const top = tabs.getBoundingClientRect().top
+  const next = tabs.querySelector("[aria-selected=true] + [role=tab]")
+  if (!forward) main.scrollTo(0, 0)
+  else if (main.scrollTop + main.clientHeight < main.scrollHeight - 2) {
+    const screenful = 0.8 * main.clientHeight
+    main.scrollBy(0, top > 2 ? Math.min(top, screenful) : screenful)
+  } else if (next) {
+    next.click()
+    tabs.scrollIntoView()
+  }
+  return true
 }
 
 // A restarted server knows none of the widgets on the page, and would drop a click on one. So they are shut, from the
@@ -61,6 +94,8 @@ function install() {
   document.addEventListener("click", event => {
     const link = event.target.closest("a[data-page]")
     if (link) go(event, link.dataset.page, link.dataset.chapter)
+    for (const [buttons, place] of Object.entries(RESULTS))
+      if (event.target.closest(`${buttons} button`)) part(place).scrollIntoView()
   })
 }
 

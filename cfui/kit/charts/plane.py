@@ -30,16 +30,16 @@ def axis_title(number: int, projected: bool) -> str:
 
 
 @built_once
-def _plane(title: str, projected: bool, kinds: tuple[Kind, ...]) -> Any:
+def _plane(title: str, projected: bool, flat: bool, kinds: tuple[Kind, ...]) -> Any:
     scale, ticks = alt.Scale(zero=False, nice=False, padding=26), alt.Axis(format="~f", tickCount=5, grid=True)
     base = alt.Chart().encode(
         alt.X("x:Q", title=axis_title(1, projected), scale=scale, axis=ticks),
-        alt.Y("y:Q", title=axis_title(2, projected), scale=scale, axis=ticks),
+        alt.Y("y:Q", title=axis_title(2, projected), scale=scale, axis=None if flat else ticks),
     )
     names, legend = [kind.name for kind in kinds], alt.Legend(title=None, columnPadding=8)
     color = alt.Color("kind:N", scale=alt.Scale(domain=names, range=[kind.color for kind in kinds]), legend=legend)
     shape = alt.Shape("kind:N", scale=alt.Scale(domain=names, range=[kind.shape for kind in kinds]), legend=legend)
-    tips = ["name:N", alt.Tooltip("x:Q", format=".3f"), alt.Tooltip("y:Q", format=".3f")]
+    tips = ["name:N", alt.Tooltip("x:Q", format=".3f"), *[alt.Tooltip("y:Q", format=".3f")] * (not flat)]
     points, curves = base.transform_filter("datum.role == 'point'"), base.transform_filter("datum.role == 'curve'")
     return alt.layer(
         base.transform_filter("datum.role == 'corner'").mark_point(opacity=0, aria=False),
@@ -75,7 +75,18 @@ class Plane:
             ("corner", None, "", "", *corner, np.nan, np.nan) for corner in (points.min(axis=0), points.max(axis=0))
         ]
 
-    def show(self, title: str, kinds: tuple[Kind, ...], projected: bool = False, height: int = 340) -> None:
+    def _in_rows(self) -> list[tuple[Any, ...]]:
+        """One factor needs one axis. Each point then gets a row of its own, for its name and its line."""
+        rows, row = [], 0
+        for role, kind, name, label, x, _, tail_x, _ in self.rows:
+            row -= role == "point"
+            rows.append((role, kind, name, label, x, min(row, -1), tail_x, min(row, -1)))
+        return rows
+
+    def show(self, title: str, kinds: tuple[Kind, ...], factors: int = 2, height: int = 340) -> None:
+        """The points are of so many `factors`, and were projected if those are more than two."""
+        if factors == 1:
+            self.rows = self._in_rows()
         self.reach(np.transpose([extent([row[place] for row in self.rows]) for place in (4, 5)]))
         names = ("role", "kind", "name", "label", "x", "y", "tail_x", "tail_y")
         columns: dict[str, Any] = dict(zip(names, zip(*self.rows, strict=True), strict=True))
@@ -84,4 +95,4 @@ class Plane:
         offsets, is_point = np.zeros_like(pixels), np.array(columns["role"]) == "point"
         offsets[is_point] = label_offsets(pixels[is_point], np.array(columns["label"])[is_point].tolist())
         columns |= {"dx": offsets[:, 0], "dy": offsets[:, 1], "order": np.arange(len(self.rows))}
-        draw(_plane(title, projected, kinds), title, height, **columns)
+        draw(_plane(title, factors > 2, factors == 1, kinds), title, height, **columns)

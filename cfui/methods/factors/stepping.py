@@ -6,6 +6,7 @@ from typing import cast
 
 from cfcore import Moment, Replay
 from cfcore.messages import say
+from cfcore.methods.factors.parameters import Loss
 from cfcore.settings import Range
 from cfui.lesson.lesson import Lesson, put
 from cfui.methods.factors.runs import moment_of, replay_of
@@ -89,6 +90,15 @@ def step(lesson: Lesson, direction: int) -> Lesson:
     if needed > lesson.mf.steps and not replay.divergence:
         lesson = put(lesson, length_path(lesson), needed)
     return replace(lesson, moment=replay_of(lesson).move(target, 0))
+
+
+def losses_of(replay: Replay) -> tuple[list[float], list[Loss]]:
+    """Times, and the loss at each: after every step, and on the way into a divergence."""
+    last = [frame for frame in replay.frames if frame.update]
+    return (
+        [*map(float, range(len(replay.losses))), *map(replay.time_of, last)],
+        [*replay.losses, *(replay.training.loss(replay.factors_at(frame)) for frame in last)],
+    )
 
 
 def longest_replay(lesson: Lesson) -> Replay:
