@@ -3,7 +3,7 @@
 import streamlit as st
 
 from cfcore.messages import say
-from cfui.features.learn.views import invitation
+from cfui.features.learn.views import asked_cell, invitation
 from cfui.features.ratings import editor, importer
 from cfui.frame.page import open_page
 from cfui.kit import controls
@@ -12,11 +12,10 @@ from cfui.lab import matrices
 session = open_page(
     "ratings", say("Collaborative filtering predicts what you will like from what people with similar taste liked.")
 )
-if not session.lesson.projector.on:
-    invitation(session)
+is_asked = not session.lesson.projector.on and invitation(session)
 matrix, tools = st.columns([6, 5], gap="large")
 with matrix:
-    matrices.ratings_grid(session, structure=True)
+    matrices.ratings_grid(session, asked_cell() if is_asked else None, structure=True)
     if controls.shows(session, "editing"):
         editor.toolbar(session)
     importer.large_import(session)

@@ -23,7 +23,7 @@ def blank_mark(ratings: Ratings) -> str:
 
 
 def ratings_table(ratings: Ratings, lit: Collection[int] = (), target: Cell | None = None) -> Table:
-    blank = markup.tag("span", blank_mark(ratings), style="opacity:0.6")
+    blank = markup.tag("span", blank_mark(ratings), css="cf-blank", style="opacity:0.6")
     cells = [[blank if np.isnan(value) else exact(value) for value in row] for row in ratings.to_matrix()]
     if target:
         u, i = target

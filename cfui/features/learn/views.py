@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import streamlit as st
 
+from cfcore.arrays import Mask
 from cfcore.messages import say
 from cfui import palette
 from cfui.features.guides import GUIDES
@@ -13,7 +15,7 @@ from cfui.features.learn import progress as keeping
 from cfui.features.learn.board import Board
 from cfui.features.learn.chapter import Chapter
 from cfui.features.learn.chapters import CHAPTERS, blank
-from cfui.features.learn.club import ANA, CLUB, THE_MATRIX
+from cfui.features.learn.club import ANA, CLUB, COLUMN, ROW, THE_MATRIX
 from cfui.features.learn.picture import Picture
 from cfui.features.learn.progress import Progress
 from cfui.features.learn.script import Block, blocks_of, heading_of
@@ -62,7 +64,7 @@ def _onward(progress: Progress) -> Html:
     """The one click that starts the course, or goes on with it."""
     chapter = progress.to_go_on_with
     if chapter is None:
-        return page_link(say("You have finished. See the chapters"), "learn", css="main")
+        return page_link(say("You have finished the course. Try it all in the lab →"), "neighbors", css="main")
     if not progress.last:
         return page_link(say("Start the course →"), "learn", chapter.id, "main")
     label = say("Go on with chapter {number}: {title} →", number=chapter.number, title=heading_of(chapter)[0])
@@ -187,8 +189,8 @@ def _ending(chapter: Chapter, board: Board) -> Html:
     return tag("div", tag("div", onward, lab, css="ending"), further if lessons else "")
 
 
-def invitation(session: Session) -> None:
-    """On the home page. It asks for a guess only while the matrix on show is the one that the question is about."""
+def invitation(session: Session) -> bool:
+    """On the home page. Returns whether it asks for a guess, which it does only while the film club is on show."""
     progress = keeping.restored(session)
     board = progress.board(blank.CHAPTER)
     if progress.last:
@@ -197,9 +199,17 @@ def invitation(session: Session) -> None:
         words = tag("span", tag("b", say("New to this?")), " ", say("A short course builds it up from nothing."))
     else:
         question = say("{user} has not seen {item}. How would she rate it?", user=ANA, item=THE_MATRIX)
-        thanks = say("Now see how a computer would work it out.") if board.is_set("guess") else ""
+        thanks = say("Start the course to see how a computer works it out.") if board.is_set("guess") else ""
         words = join(tag("b", question), blank.guess_buttons(board), tag("span", thanks, role="status"))
     with st.container(key="invitation", gap=None):
         st.html(_style())
         _live(session, "invitation_text", "invitation", words, _onward(progress), css="invitation")
         keeping.keep(session)
+    return not progress.last and session.lesson.ratings == CLUB
+
+
+def asked_cell() -> dict[str, tuple[Mask, str]]:
+    """How the home page's matrix marks the blank that the invitation asks about."""
+    mask = np.zeros(CLUB.shape, dtype=bool)
+    mask[ROW, COLUMN] = True
+    return {"shared": (mask, say("the blank to guess"))}

@@ -42,7 +42,7 @@ def introduction() -> None:
         say("{page} fills in every blank, and lists what to recommend.", page=_link("predictions")),
     )
     tour = (markup.tag("li", stop) for stop in stops)
-    chapter = address.page_link(say("Read the chapter"), "learn", "blank", css="cf-quiet")
+    chapter = address.page_link(say("New to this? Take the course first."), "learn", "blank", css="cf-quiet")
     st.html(
         markup.join(
             markup.tag(

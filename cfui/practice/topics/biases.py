@@ -21,12 +21,12 @@ from cfui.practice.slips import Slip, misread
 from cfui.worked.solution import adding_up
 from cfui.worked.steps import BETA_I, BETA_U, MU, Step, Table, equation, num, summed
 
-UNCLIPPED = say("Do not clip the result to the scale.")
+UNCLIPPED = say("Do not clip: leave the result as it is, even if it is off the scale.")
 BASELINE = Ask(
     "baseline",
     say("The baseline"),
     ("b",),
-    say("b = μ + βᵤ + βᵢ. μ is the mean of all ratings, βᵤ the user's mean less μ, and βᵢ the item's mean less μ."),
+    say("b = μ + βᵤ + βᵢ. μ is the mean of all ratings, βᵤ the user's mean minus μ, and βᵢ the item's mean minus μ."),
 )
 
 
@@ -60,7 +60,7 @@ def on_scale(prediction: float) -> bool:
 class Biases(Exercise):
     title = say("Biases")
     term = "baseline"
-    convention = joined([say("Each bias is a plain mean less μ."), UNCLIPPED])
+    convention = joined([say("Each bias is a plain mean minus μ."), UNCLIPPED])
     needs = say("It needs a blank cell whose user and item both have a rating.")
 
     def __init__(self, ratings: Ratings, cell: Cell, random: RandomState) -> None:
@@ -95,7 +95,7 @@ class Biases(Exercise):
                 "biases",
                 say("The biases of {user} (u) and of {item} (i)", **self.who),
                 ("βᵤ", "βᵢ"),
-                say("βᵤ is the mean of the user's row less μ. βᵢ is the mean of the item's column less μ."),
+                say("βᵤ is the mean of the user's row minus μ. βᵢ is the mean of the item's column minus μ."),
             ),
             Ask("baseline", say("The baseline"), ("b",), "b = μ + βᵤ + βᵢ."),
         ]

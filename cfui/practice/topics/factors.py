@@ -55,7 +55,7 @@ def two(symbol: str) -> tuple[str, str]:
 class FactorPrediction(FactorExercise):
     title = say("Factor prediction")
     term = "latent factor model"
-    convention = joined([say("r̂ = μ + βᵤ + βᵢ + pᵤ · qᵢ, where each bias is a plain mean less μ."), UNCLIPPED])
+    convention = joined([say("r̂ = μ + βᵤ + βᵢ + pᵤ · qᵢ, where each bias is a plain mean minus μ."), UNCLIPPED])
     needs: ClassVar[str] = Biases.needs
     spec = MF(factors=FACTORS, biases="fixed", steps=0)
 
@@ -118,7 +118,7 @@ def _prediction(why: FactorExplanation) -> Answers:
 class UserVector(FactorExercise):
     title = say("SVD++'s user vector")
     term = "SVD++"
-    convention = say("zᵤ = pᵤ + Σ qⱼ / √|R|, summed over R: the items that the user rated, less the target item.")
+    convention = say("zᵤ = pᵤ + Σ qⱼ / √|R|, summed over R: the items that the user rated, except the target item.")
     needs = say("It needs a user with at least two ratings.")
     spec = MF("sgd", factors=FACTORS, implicit="shared", steps=0)
 

@@ -155,7 +155,7 @@ class Pearson(PairExercise):
                 say("The sum of products"),
                 ("Σxy",),
                 say(
-                    "For each item that both rated, x and y are the ratings less their user's mean. "
+                    "For each item that both rated, x and y are the ratings minus their user's mean. "
                     "Multiply, and add up."
                 ),
             ),

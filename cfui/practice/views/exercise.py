@@ -43,7 +43,7 @@ def show(
     # With Next, the buttons stay as the exercise changes, and keep the focus. Without it, a page may have several sets.
     suffix = "" if onward else f"_{work.name}"
     problem, steps = st.columns(2, gap="medium")
-    problem.html(_problem(exercise, names_convention=bool(onward)))
+    problem.html(_problem(exercise, on_own_page=bool(onward)))
     verdicts = work.attempt.verdicts(exercise)
     with steps, st.container(key=f"practice_steps{suffix}", border=True):
         for position, part in enumerate(exercise.parts, 1):
@@ -73,16 +73,14 @@ class _Work:
             self.practice.record.advance(self.topic, self.name, outcome)
 
 
-def _problem(exercise: Exercise, names_convention: bool) -> markup.Html:
-    """The course knows of no other convention, so there the rules go without its name."""
+def _problem(exercise: Exercise, on_own_page: bool) -> markup.Html:
+    """The course knows of no other convention, and leaves a blank empty."""
     return markup.join(
         markup.heading(exercise.question()),
         markup.notice(exercise.remark) if exercise.remark else "",
         tables_html(exercise.givens()),
-        markup.caption(
-            markup.tag("b", say("Lecture convention."), " ") if names_convention else "", exercise.convention
-        ),
-        markup.caption(blanks_note(blank_mark(exercise.ratings)), " ", exercise.rounding()),
+        markup.caption(markup.tag("b", say("Lecture convention."), " ") if on_own_page else "", exercise.convention),
+        markup.caption(blanks_note(blank_mark(exercise.ratings)) if on_own_page else "", " ", exercise.rounding()),
     )
 
 

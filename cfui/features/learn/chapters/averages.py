@@ -55,7 +55,8 @@ def arrows(board: Board) -> Html:
         picture.line((end, n - 1 if n else n), (end, n), color, 1, dashed=True)
         picture.arrow((end, n), (end + length, n), color, 5)
         text = join(label, " ", signed(length, 3) if n else fixed(length, 3))
-        picture.text((min(end + length / 2, 4), n), text, dy=-16, color=color, css="bold")
+        at, dx, dy, anchor = (min(end, end + length), -10, 0, "end") if n else (length / 2, 0, -16, "middle")
+        picture.text((at, n), text, dx, dy, anchor, color, "bold")
         end += length
     picture.line((end, len(steps) - 1), (end, 2.6), dashed=True)
     picture.dot((end, 2.6), size=5)

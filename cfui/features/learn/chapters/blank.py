@@ -44,7 +44,10 @@ def the_matrix(board: Board) -> Html:
         looks=lambda row, column: "asked" * ((row, column) in ((ROW, COLUMN), (ROW, -1), (-1, COLUMN))),
         blanks=lambda row, column: guess * ((row, column) == (ROW, COLUMN)),
     )
-    kept = say("You say {guess}. We will hold each method against that.", guess=strong(guess, palette.ACCENT))
+    kept = say(
+        "You say {guess}. Later chapters show your guess beside each method's answer.",
+        guess=strong(guess, palette.ACCENT),
+    )
     ask = say("How many stars would {user} give {item}?", user=ANA, item=THE_MATRIX)
     return join(table, controls(tag("span", ask), guess_buttons(board)), readout(kept if board.is_set("guess") else ""))
 
