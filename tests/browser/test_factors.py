@@ -60,7 +60,7 @@ def test_the_matrix_the_answer_and_forward_share_the_first_screen(page, app_url,
     press(page, "Forward →")
     whole(*essentials, page.get_by_text("After iteration 1 of 20"))
     expect(page.get_by_text("This is the end of a training run.")).to_have_count(0)
-    page.get_by_role("link", name="The course explains it.").click()
+    page.get_by_role("link", name="Read the chapter").click()
     expect(page).to_have_url(re.compile(r"/learn\?.*chapter=factors"))
 
 
@@ -94,7 +94,7 @@ def test_what_a_button_does_is_on_the_screen(page, app_url, size):
 @pytest.mark.parametrize("moment", [Moment(0), None], ids=["start", "end"])
 def test_names_on_the_map_keep_apart(page, app_url, size, moment):
     open_factors(page, app_url, size, moment=moment)
-    assert len(names_apart(page)) >= (3 if moment else 11)
+    assert len(names_apart(page)) >= (3 if moment else 12)
 
 
 @pytest.mark.parametrize(("view", "size"), [("play", LAPTOP), ("play", PHONE), ("3d", LAPTOP)])

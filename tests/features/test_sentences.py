@@ -137,8 +137,9 @@ def test_every_place_that_shows_a_divergence_gives_advice_in_plain_words(page, t
 
 
 def test_the_rate_can_be_changed_wherever_it_is_advised_on():
-    for tab, disabled in ("race", False), ("svdpp", False), ("step", True):
-        assert open_app("factors", lesson_with(tab=tab)).number_input("sgd.learning_rate").disabled == disabled
+    for tab, present in ("race", True), ("svdpp", True), ("step", False):
+        keys = [widget.key for widget in open_app("factors", lesson_with(tab=tab)).number_input]
+        assert ("sgd.learning_rate" in keys) == present
 
 
 def test_python_callers_get_the_settings_name_and_no_untried_rate():
@@ -163,7 +164,8 @@ def test_the_learning_rate_lesson_tells_of_the_fall_before_the_blow_up():
 
 def test_running_a_diverging_run_to_convergence_says_that_it_diverges():
     app = open_app("factors", lesson_with(solver="sgd", sgd__learning_rate=0.25, sgd__steps=2))
-    assert "it diverges in epoch 5" in words(app.button("converge").click().run())
+    app.session_state["strides"] = True  # opens the fold
+    assert "it diverges in epoch 5" in words(app.run().button("converge").click().run())
     assert app.session_state["session"].lesson.sgd.steps == 5
 
 

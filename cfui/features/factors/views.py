@@ -16,7 +16,7 @@ from cfcore.methods.factors.experiments import landscape
 from cfcore.methods.factors.model import MFModel
 from cfcore.methods.factors.sgd import Update
 from cfui import markup, palette
-from cfui.kit import address, controls
+from cfui.kit import controls
 from cfui.kit.browser.components import mount
 from cfui.kit.browser.grid import Cells, grid
 from cfui.kit.charts.lines import lines
@@ -57,8 +57,7 @@ def whereabouts(lesson: Lesson, replay: Replay, moment: Moment, model: MFModel) 
             if moment == replay.end != Moment(0)
             else say("This is a training run, replayed one step at a time.")
         )
-        course = address.page_link(say("The course explains it."), "learn", "factors")
-        parts.append(markup.caption(onward, " ", say("Training tries to lower J, its score of misfit."), " ", course))
+        parts.append(markup.caption(onward, " ", say("Training tries to lower J, its score of misfit.")))
     st.html(markup.tag("div", *parts, css="cf-whereabouts"))
 
 

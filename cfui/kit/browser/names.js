@@ -1,6 +1,6 @@
 // Keeps the names on a map apart, as it moves or is turned. Only the browser knows how large they are and where they
 // fall. Each takes a free side of its point, and one that finds none waits out of sight.
-const SIDES = [[0, -1], [1, 0], [-1, 0], [0, 1], [1, -1], [-1, 1], [1, 1], [-1, -1]]
+const SIDES = [[0, -1], [1, 0], [-1, 0], [0, 1], [1, -1], [-1, 1], [1, 1], [-1, -1], [0, -2.1], [0, 2.1]]
 const BESIDE = [[1, 0], [-1, 0]] // where each point has a row of its own
 const DOT = 5 // its radius, in pixels
 
