@@ -44,6 +44,12 @@ class OwnLesson:
                 self.session.lesson = replace(self.session.lesson, own=from_token(str(document.get("lesson"))))
 
 
+def note_outcome(session: Session) -> None:
+    """Before the address is written. It is no change of the visitor's, so it clears no message."""
+    if guide := GUIDES.get(session.lesson.guide or ""):
+        session.lesson = guide.noted(session.lesson)
+
+
 def keep_own_lesson(session: Session) -> None:
     if session.lesson.guide or OWN in session.transport.keepers:
         storage.restore(session, OWN, OwnLesson(session), shared=False, untouched="{}")
@@ -60,7 +66,7 @@ def panel(session: Session) -> None:
     guide = GUIDES.get(session.lesson.guide or "")
     if guide is None:
         return
-    lesson = session.lesson = guide.noted(session.lesson)  # not a change of the visitor's, so it clears no message
+    lesson = session.lesson
     if guide.page != session.page:
         with controls.row("guide", border=True):
             st.html(markup.tag("p", say("This matrix belongs to a guided lesson. Close it to get your own back.")))

@@ -120,6 +120,7 @@ def _catch_up(page: str) -> Session:
     if session.transport.restoring:
         address.restore(session)
     controls.collect_changes(session)
+    guide.note_outcome(session)
     if session.next_page in PAGES and session.next_page != page:
         st.switch_page(script_of(session.next_page), query_params=address.place_of(session) | address.query_of(session))
     session.next_page = None
