@@ -40,8 +40,17 @@ def test_the_figure_follows_gus():
 
 def test_ana_and_dev_add_up_as_written():
     rows = "Alien 1.667 −0.8 −1.33 Dune 1.667 0.2 0.33 Titanic −2.333 1.2 −2.80 La La Land −0.333 1.2 −0.40"
-    assert f"{rows} Total −4.20 Length {math.sqrt(100 / 9):.2f} {math.sqrt(3.56):.2f}" in prose("alike")
+    assert f"{rows} Total −4.20" in prose("alike")
+    assert f"0.64+0.04+1.44+1.44≈{math.sqrt(3.56):.2f}" in prose("alike").replace(" ", "")
+    assert math.sqrt(100 / 9) == pytest.approx(np.mean(ANA)) and "Ana's length is 3.33, the same" in prose("alike")
     assert written(-4.2 / (3.33 * 1.89)) == written(oracle.similarity(MATRIX, KNN(), 0, 3)) == "−0.67"
+
+
+def test_the_worked_cosine_takes_its_lengths_over_all_ratings():
+    text = prose("alike")
+    assert [sum(r * r for r in MATRIX[u] if r) for u in (0, 3)] == [80, 46]
+    assert "5 × 2 + 5 × 3 + 1 × 4 + 3 × 4 = 41." in text and "add up to 80, and those of all his to 46" in text
+    assert f"≈ {41 / math.sqrt(80 * 46):.2f}" in text
 
 
 def test_the_cosine_is_never_negative_and_prefers_someone_who_disagrees():

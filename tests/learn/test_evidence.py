@@ -60,10 +60,12 @@ def test_the_weights():
     assert "Now Chloe is nearest. Femi falls from first place to place 4" in words
     assert [row[6] for row in MATRIX] == [4, 4, 4, None, None, None], "Up"
     assert f"Up 3 of 6 saw it {math.log(2):.2f} Alien 4 of 6 saw it {math.log(1.5):.2f}" in words
-    assert f"≈ {math.log(6 / 3):.2f}" in text and f"≈ {math.log(6 / 5):.2f}" in text
+    assert f"≈ {math.log(6 / 3):.3f}" in text and f"comes to {weighed['Ben']:.2f}" in text
+    for column, rating in enumerate(MATRIX[1]):
+        if rating:
+            weight = round(math.log(6 / sum(row[column] is not None for row in MATRIX)), 3)
+            assert f"{rating:g} {weight:.3f} {rating * weight:.2f}" in text
 
 
-def test_the_trap_with_pearson():
-    dev = {form: similarities(importance=form)["Dev"] for form in (None, "ratings", "deviations")}
-    assert f"Dev, at −{-dev[None]:.2f}, would jump to {dev['ratings']:.2f}" in prose("evidence")
-    assert dev["deviations"] < 0 < dev["ratings"]
+def test_pearson_would_mistake_shrunken_ratings_for_shared_dislikes():
+    assert similarities()["Dev"] < 0 < similarities(importance="ratings")["Dev"]

@@ -36,17 +36,29 @@ def test_the_sums_add_up_as_written():
     assert CHAPTERS["neighbors"].prediction()[1] == pytest.approx(predicted(3))
 
 
-@pytest.mark.parametrize("k", range(1, 6))
-def test_the_beam_tips_toward_the_balance_point_and_is_level_only_there(k):
-    what, level = predicted(k) - BASELINE, []
+def test_the_beam_tips_toward_the_balance_point_and_is_level_only_there():
+    what, level = predicted(2) - BASELINE, []
     for pivot in np.arange(-40, 41) / 20:
-        drawn = CHAPTERS["neighbors"].figures["more_neighbors"](board("neighbors", k=k, pivot=pivot))
+        drawn = CHAPTERS["neighbors"].figures["two_friends"](board("neighbors", pivot=pivot))
         clockwise = float(re.search(r"rotate\((\S+)rad", drawn)[1])
         assert ("tips to the right" in drawn, "tips to the left" in drawn) == (clockwise > 0, clockwise < 0)
         assert clockwise * (what - pivot) >= 0
         level += [pivot] * (clockwise == 0)
     assert level == [round(what * 20) / 20]
+
+
+@pytest.mark.parametrize("k", range(1, 6))
+def test_the_second_beam_balances_by_itself(k):
+    what, drawn = predicted(k) - BASELINE, CHAPTERS["neighbors"].figures["more_neighbors"](board("neighbors", k=k))
+    assert "rotate(0.0000rad" in drawn and "pivot" not in drawn
+    assert f"translate({8 + 324 * (what + 2.1) / 4.2:.1f}px," in drawn
     assert f"+{what:.3f} , and the prediction is {predicted(k):.2f}" in figure("neighbors", "more_neighbors", k=k)
+
+
+def test_eunjis_mild_praise_lowers_the_average():
+    text, vote, others = prose("neighbors"), oracle.mean(MATRIX[4]) - MATRIX[4][2], predicted(4) - BASELINE
+    assert 0 < vote < others and f"vote is +{vote:.2f}, but the others already balance at +{others:.2f}" in text
+    assert predicted(5) < predicted(4) and f"from {predicted(4):.2f} to {predicted(5):.2f}" in text
 
 
 def test_the_fallback_and_clipping():

@@ -49,4 +49,5 @@ def test_the_sums_add_up_as_written():
     assert "0.99×1+0.66×2.5+(−0.36)×(−0.2)" in text and f"2.88+1.35={BY_FILMS:.2f}" in text
     assert round((0.99 + 0.66 * 2.5 + 0.36 * 0.2) / (0.99 + 0.66 + 0.36), 2) == round(BY_FILMS - BASELINE, 2) == 1.35
     assert "They balance at +1.35" in figure("sideways", "films", pivot=1.35)
+    assert "0.36 −0.36 La La Land" in figure("sideways", "films"), "the weight, and the outline that it left"
     assert "tips to the left" in figure("sideways", "films", pivot=1.4)

@@ -71,9 +71,12 @@ def balance_button(board: Board, why: NeighborExplanation) -> Html:
     return board.button(say("Balance it for me"), {"pivot": why.terms["what"]})
 
 
-def balance(board: Board, why: NeighborExplanation) -> Html:
-    """Each peer stands at its deviation, and is as heavy as its similarity. The reader moves the pivot."""
-    dial, pivot = board.dials["pivot"], board.number("pivot")
+def balance(board: Board, why: NeighborExplanation, by_itself: bool = False) -> Html:
+    """Each peer stands at its deviation, and is as heavy as its similarity.
+
+    The reader moves the pivot, unless it goes to the balance point `by_itself`.
+    """
+    dial, pivot = board.dials["pivot"], why.terms["what"] if by_itself else board.number("pivot")
     ends, ticks = (dial.least - 0.1, dial.most + 0.1), range(int(dial.least), int(dial.most) + 1)
     # Heights are in pixels above the ground.
     picture, beam = (
@@ -83,7 +86,7 @@ def balance(board: Board, why: NeighborExplanation) -> Html:
     _load(beam, why)
 
     # It turns about the pivot, at most until its low end meets the ground.
-    distance, (x, y) = lean(board, why), picture.pixel((pivot, BEAM))
+    distance, (x, y) = 0 if by_itself else lean(board, why), picture.pixel((pivot, BEAM))
     arm = abs(picture.pixel((ends[distance > 0], 0))[0] - x)
     angle = math.asin(min(BEAM / arm, 0.17)) * math.tanh(3 * distance)
     turn = f"transform:translate({x:.1f}px,{y:.1f}px) rotate({angle:.4f}rad) translate({-x:.1f}px,{-y:.1f}px)"
@@ -95,22 +98,24 @@ def balance(board: Board, why: NeighborExplanation) -> Html:
         picture.text((tick, 0), f"+{tick}" if tick > 0 else exact(tick), dy=23, css="soft")
     picture.text((sum(ends) / 2, 0), say("Deviation, in stars"), dy=41, css="soft")
     picture.path([(pivot - 0.13, 0), (pivot, BEAM - 3), (pivot + 0.13, 0)], palette.WHAT, 1, fill=palette.WHAT)
-    picture.handle(board, "pivot", say("The pivot"), palette.WHAT, y=0)
+    if not by_itself:
+        picture.handle(board, "pivot", say("The pivot"), palette.WHAT, y=0)
     return picture.html
 
 
 def _load(beam: Picture, why: NeighborExplanation) -> None:
     found, color = why.candidates, palette.USER if why.spec.by == "user" else palette.ITEM
-    half, floor = 0.17, BEAM + 2
+    half, floor = 0.19, BEAM + 2
     for n in np.flatnonzero(found.peer):
         similarity, deviation, name = found.similarity[n], found.deviation[n], found.names[n]
         at, top = deviation * np.sign(similarity), floor + 46 * abs(similarity)
         beam.box((at - half, floor), (at + half, top), color, 0.45)
         beam.marks.append(_lettering(beam.pixel((at, (floor + top) / 2)), fixed(abs(similarity))))
-        if similarity < 0:  # an outline stays where it would have stood
+        if similarity < 0:  # an outline stays where it would have stood, and keeps the minus sign
             left, right = deviation - half, deviation + half
             over = floor + 52 + 19 * abs(deviation)  # a longer way passes above a shorter one, and above the names
             beam.path([(left, floor), (left, top), (right, top), (right, floor)], color, 1.2, dashed=True)
+            beam.marks.append(_lettering(beam.pixel((deviation, (floor + top) / 2)), fixed(similarity)))
             beam.path([(deviation, top), (deviation, over), (at, over)], color, 1, dashed=True)
             beam.arrow((at, over), (at, top + 1), color, 1)
             top = over
@@ -119,5 +124,5 @@ def _load(beam: Picture, why: NeighborExplanation) -> None:
 
 def _lettering(pixel: tuple[float, float], text: str) -> Html:
     """Small enough to fit on a weight, and without the halo of other text."""
-    look = "font-size:11px;stroke:none;text-anchor:middle"
+    look = "font-size:10px;stroke:none;text-anchor:middle"
     return tag("text", text, css="bold", x=f"{pixel[0]:.1f}", y=f"{pixel[1]:.1f}", fill=INK, style=look)

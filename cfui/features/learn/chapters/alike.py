@@ -37,13 +37,15 @@ def _on_two_films(gus: object) -> float:
 
 def facts() -> dict[str, Any]:
     pearson, cosine = fitted(PEARSON, CLUB), fitted(COSINE, CLUB)
-    dev = pearson.explain_similarity(ANA, "Dev")
+    dev, plain = (model.explain_similarity(ANA, "Dev") for model in (pearson, cosine))
     return {
         "anas": list(zip(FILMS, ANAS, HARSH, strict=True)),
         "ana_mean": CLUB.user_means[ROW],
         "dev_mean": CLUB.user_means[CLUB.user_index["Dev"]],
         "dev": dev,
         "shared": list(zip(dev.shared_names, dev.own.centered, dev.other.centered, dev.products, strict=True)),
+        "plain": plain,
+        "plain_pairs": list(zip(plain.own.ratings, plain.other.ratings, strict=True)),
         "club": [
             (name, pearson.similarity(ANA, name), cosine.similarity(ANA, name)) for name in CLUB.users if name != ANA
         ],
@@ -107,16 +109,15 @@ def _scatter(pair: PairWorking) -> Html:
 
 
 def _gauge(similarity: float) -> Html:
-    picture = Picture(say("The similarity, from −1 to 1"), (-1, 1), (0, 1), 62, margins=(30, 44, 31, 44))
-    picture.line((-1, 0), (1, 0), FAINT, 6)
+    """A bar on a ruler, with no knob: it is read, not dragged."""
+    picture = Picture(say("The similarity, from −1 to 1"), (-1, 1), (0, 1), 70, margins=(28, 44, 28, 44))
+    picture.line((-1, 0), (1, 0), palette.MEAN, 1)
     for value, word in (-1, say("−1 opposite")), (0, say("0 unrelated")), (1, say("1 alike")):
-        picture.dot((value, 0), palette.MEAN, size=2)
-        picture.text((value, 0), word, dy=19, css="soft")
-    at = np.nan_to_num(similarity), 0
-    if not np.isnan(similarity):
-        picture.line((0, 0), at, palette.USER if similarity > 0 else palette.WARNING, 6)
-        picture.dot(at, size=6)
-    picture.text(at, fixed(similarity), dy=-19, css="large")
+        picture.line((value, -0.4), (value, 0), palette.MEAN, 1)
+        picture.text((value, 0), word, dy=17, css="soft")
+    end = np.nan_to_num(similarity), 1
+    picture.box((0, 0), end, palette.USER if similarity > 0 else palette.WARNING, 0.7)
+    picture.text(end, fixed(similarity), dy=-13, css="large")
     return picture.html
 
 

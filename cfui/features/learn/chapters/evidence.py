@@ -35,8 +35,9 @@ def _pearson(board: Board) -> Similarity:
 def facts() -> dict[str, Any]:
     model, weights = fitted(KNN(similarity=DISCOUNTED), CLUB), importance_weights(CLUB)
     ben, chloe = (model.explain_similarity(ANA, other) for other in ("Ben", "Chloe"))
-    up, titanic = CLUB.item_index["Up"], CLUB.item_index["Titanic"]
-    plain, weighed = (fitted(KNN(similarity=Similarity(importance=form)), CLUB) for form in (None, "ratings"))
+    up, bens = CLUB.item_index["Up"], CLUB.span(CLUB.user_index["Ben"])
+    weighted, seen = fitted(KNN(similarity=COSINES[1]), CLUB).explain_similarity(ANA, "Ben"), CLUB.columns[bens]
+    films = [CLUB.items[column] for column in seen]
     return {
         "threshold": USUAL_THRESHOLD,
         "ben": ben.quotient,
@@ -49,10 +50,8 @@ def facts() -> dict[str, Any]:
         "people": len(CLUB.users),
         "up_raters": int(CLUB.item_counts[up]),
         "up_weight": weights[up],
-        "titanic_raters": int(CLUB.item_counts[titanic]),
-        "titanic_weight": weights[titanic],
-        "dev": plain.similarity(ANA, "Dev"),
-        "dev_weighed": weighed.similarity(ANA, "Dev"),
+        "bens": list(zip(films, CLUB.values[bens], weights[seen], weighted.other.whole_row, strict=True)),
+        "ben_weighted": weighted.similarity,
     }
 
 

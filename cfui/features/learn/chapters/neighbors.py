@@ -3,13 +3,12 @@
 from typing import Any
 
 from cfcore import KNN
-from cfcore.messages import joined, say
+from cfcore.messages import say
 from cfui import palette
 from cfui.features.learn.board import Board, Dial, controls, readout, side_by_side, strong
 from cfui.features.learn.chapter import Chapter
 from cfui.features.learn.chapters._peers import (
     balance,
-    balance_button,
     facts_of,
     for_ana,
     lean,
@@ -29,6 +28,9 @@ OTHERS = len(CLUB.users) - 1
 def facts() -> dict[str, Any]:
     model = fitted(KNN(k=FIRST_K), CLUB)
     return facts_of(for_ana()) | {
+        "without_eunji": for_ana(OTHERS - 1).prediction,
+        "what_without_eunji": for_ana(OTHERS - 1).terms["what"],
+        "with_eunji": for_ana(OTHERS).prediction,
         "first_k": FIRST_K,
         "fallback": model.explain("Dev", "Up").prediction,
         "too_low": model.explain("Ben", "Titanic").prediction,
@@ -51,12 +53,10 @@ def more_neighbors(board: Board) -> Html:
         what=strong(signed(why.terms["what"], 3), palette.WHAT),
         prediction=strong(fixed(why.prediction)),
     )
-    distance = lean(board, why)
     return join(
         controls(board.choice("k", "k", range(1, OTHERS + 1))),
-        side_by_side(ranking(why), balance(board, why)),
-        controls(balance_button(board, why)),
-        readout(joined([answer, tipping(distance) if distance else say("The beam is level.")])),
+        side_by_side(ranking(why), balance(board, why, by_itself=True)),
+        readout(answer),
     )
 
 
