@@ -6,9 +6,10 @@ from itertools import product
 import numpy as np
 import pytest
 
+from cfui.features.learn.chapters import CHAPTERS
 from cfui.features.learn.chapters import _hill as hill
 from cfui.features.learn.chapters.downhill import RATES, START
-from tests.learn.reading import MATRIX, figure, prose, right_answer
+from tests.learn.reading import MATRIX, board, figure, prose, right_answer
 
 RATED = [(u, i, r) for u, row in enumerate(MATRIX) for i, r in enumerate(row) if r]
 ANA = {i: r for u, i, r in RATED if u == 0}
@@ -60,6 +61,13 @@ def test_the_worked_step_adds_up_as_shown():
     assert f"≈{x:.2f}" in text.replace(" ", "") and f"{shown:.2f}" == f"{x:.2f}"
 
 
+def test_the_first_figure_starts_with_one_arrow():
+    draw = CHAPTERS["downhill"].figures["step"]
+    first, full = (draw(board("downhill", all_steps=on)) for on in (0, 1))
+    arrow = "<path[^>]*rotate"
+    assert len(re.findall(arrow, first)) == 1 and len(re.findall(arrow, full)) == 2 * (len(ANA) + 1)
+
+
 def test_the_whole_clubs_training():
     first, text = loss(*train(0.05, 0)), prose("downhill")
     assert f"from {first:.1f} down to {loss(P, Q):.1f}, and predict {P[0] @ Q[2]:.2f}" in text
@@ -95,6 +103,7 @@ def test_what_is_said_of_a_walk_is_true(start):
             "bounces": any(overshot) and any(np.diff(heights[-7:]) > 0),
             "without end": much_later > 1e9 and np.abs(places[-6:] - 1.5).max() > 2.5,
         }[verdict], (rate, verdict)
-        assert verdict == "without end" or f"J ends at {heights[-1]:.1f}" in words
+        ending = f"J ends at {heights[-1]:.1f} . The lowest possible, at the ×, is {height(BOTTOM):.1f}"
+        assert verdict == "without end" or ending in words
     if start == START:
         assert list(dict.fromkeys(verdicts)) == ["crawls", "settles", "bounces", "without end"]

@@ -64,8 +64,11 @@ def test_the_numbers_in_the_text():
 @pytest.mark.parametrize(
     ("start", "words"),
     [
-        (FIRST, "not beaten the averages yet. Your worst miss: Dev gave La La Land 4, and you predict 0.25. Point"),
-        (((*FIRST[0][:5], (3, 3)), FIRST[1]), "Femi gave Dune 3, and you predict 10.20. Swing them apart"),
+        (FIRST, "not beaten the averages yet. Your worst miss: Dev gave La La Land 4, and you predict 0.25. Bring"),
+        (
+            ((*FIRST[0][:5], (3, 3)), FIRST[1]),
+            "Femi gave Dune 3, and you predict 10.20. Swing the two dashed lines apart",
+        ),
         (CAMPS, "You have beaten the averages. Now for the target."),
         (TUNED, "beaten the target. Your map predicts 4.3 for Ana and The Matrix"),
     ],
@@ -73,6 +76,17 @@ def test_the_numbers_in_the_text():
 def test_the_game_keeps_score_and_names_the_worst_miss(start, words):
     text = figure("factors", "game", **dials(*start))
     assert f"Squared error: {squared_error(*start):.2f}" in text and words in text
+
+
+def test_the_good_map_beats_the_target_and_leaves_the_readers_own_alone():
+    shown = board("factors", good=1, **dials(*CAMPS))
+    text, drawn = figure("factors", "game", good=1, **dials(*CAMPS)), CHAPTERS["factors"].figures["game"](shown)
+    assert f"Squared error: {squared_error(*TUNED):.2f}" in text and "You have beaten" not in text
+    assert "data-handle" not in drawn and "factors.p0" not in drawn
+    assert CHAPTERS["factors"].scene(shown)[1].start == CAMPS
+    assert f"Squared error: {squared_error(*CAMPS):.2f}" in figure("factors", "game", good=0, **dials(*CAMPS))
+    for p, q in ((TUNED[0][u], TUNED[1][i]) for u, i, r in RATED if r == 5):
+        assert dot(p, q) > 0.9 * (dot(p, p) * dot(q, q)) ** 0.5
 
 
 def test_the_lab_opens_on_the_readers_map_with_their_score_as_j():

@@ -55,6 +55,12 @@ def test_the_worked_solve_and_the_answer():
     assert TURNS.prediction()[1] == pytest.approx(answer) and f"20 iterations give Ana {answer:.2f}" in prose("turns")
 
 
+def test_the_table_holds_what_the_sums_are_made_of():
+    rated, text = films_of(0, FIRST[1]), prose("turns")
+    assert len(rated) == 6 and all(f"{q[0]:.1f} {q[1]:.1f} {r:g}" in text for q, r in rated)
+    assert "Dune 1.2 2.2 5" in text and f"which gives {sums(rated, 1)[3]:g}." in text
+
+
 @pytest.mark.parametrize("start", [FIRST, CAMPS])
 def test_no_place_beats_the_solve_and_lambda_draws_it_in(start):
     rated, lengths = films_of(0, start[1]), []

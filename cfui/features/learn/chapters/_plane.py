@@ -86,7 +86,7 @@ def name_dots(picture: Picture, points: Sequence[At] | Matrix, looks: Sequence[L
 
 
 def errors_of(model: MFModel) -> Matrix:
-    """Rating less prediction, and NaN at a blank."""
+    """Rating minus prediction, and NaN at a blank."""
     return CLUB.to_matrix() - model.estimate_all()[0]
 
 

@@ -13,7 +13,7 @@ from cfui.features.learn.chapter import Chapter
 from cfui.features.learn.chapters import _hill as hill
 from cfui.features.learn.club import ANA, CLUB, QUESTION, scene
 from cfui.features.learn.picture import INK, Picture
-from cfui.markup import Html, join
+from cfui.markup import Html, join, tag
 from cfui.numbers import exact, fixed
 
 LOW, HIGH = -1, 4  # the map's edges
@@ -100,15 +100,12 @@ def _close_up(moves: dict[int, Vector], chosen: int) -> Picture:
 
 def one_step(board: Board) -> Html:
     place, chosen = board.point("place"), hill.FILMS[board.whole("film")]
-    picture = _map(board, "place", say("The contours of the loss, and the step that each of Ana's ratings asks for"))
+    picture = _map(board, "place", say("The contours of the loss, and the step that one of Ana's ratings asks for"))
     updates = {column: hill.step(place, column, STEP_RATE) for column in hill.FILMS}
     update, moves = updates[chosen], {column: each.after.P[0] - place for column, each in updates.items()}
-    q, after = update.before.Q[0], update.after.P[0]
-    foot, along = update.rating * q / (q @ q), 10 * np.array([-q[1], q[0]])
-    if exactly_right := _on_the_map(foot - along, foot + along):
-        picture.line(*exactly_right, palette.ITEM, 2, dashed=True)
+    after, shows_all = update.after.P[0], board.whole("all_steps")
     _mark_the_bottom(picture)
-    for move in moves.values():
+    for move in moves.values() if shows_all else ():
         picture.arrow(place, move + place, palette.MEAN, 1.5)
     picture.arrow(place, after, palette.ITEM, 4)
 
@@ -128,7 +125,11 @@ def one_step(board: Board) -> Html:
     else:
         effect = say("This step goes uphill: J rises from {before} to {after}.", **heights)
     films = board.choice("film", say("Step for"), [CLUB.items[column] for column in hill.FILMS])
-    return join(controls(films), side_by_side(picture.html, _close_up(moves, chosen).html), readout(error, " ", effect))
+    switch = board.switch("all_steps", say("Show every film's step"))
+    close_up = _close_up(moves, chosen).html if shows_all else ""
+    return side_by_side(
+        tag("div", picture.html, readout(error, " ", effect)), tag("div", controls(films, switch), close_up)
+    )
 
 
 def _verdict(places: Matrix, heights: list[float]) -> str:
@@ -136,14 +137,18 @@ def _verdict(places: Matrix, heights: list[float]) -> str:
     last, lowest = slice(-len(hill.FILMS) - 1, None), hill.lowest()
     stride = np.linalg.norm(np.diff(places[last], axis=0), axis=1).max()
     still_to_go = np.linalg.norm(places[-1] - hill.bottom().after)
-    numbers = {"loss": strong(fixed(heights[-1], 1)), "lowest": fixed(lowest, 1)}
+    ending = say(
+        "J ends at {loss}. The lowest possible, at the ×, is {lowest}.",
+        loss=strong(fixed(heights[-1], 1)),
+        lowest=fixed(lowest, 1),
+    )
     if max(heights[last]) < lowest + NEAR:
-        return say("Ana settles near the bottom. J ends at {loss}, and its lowest is {lowest}.", **numbers)
+        return join(say("Ana settles near the bottom."), " ", ending)
     if stride < still_to_go / 3:
-        return say("Ana crawls, and is still on her way. J ends at {loss}, and its lowest is {lowest}.", **numbers)
+        return join(say("Ana crawls, and is still on her way."), " ", ending)
     if max(heights[last]) > 2 * max(heights[: last.start]):
         return say("Ana overshoots by more and more, and flies off the map. J grows without end.")
-    return say("Ana overshoots, and bounces about. J ends at {loss}, and its lowest is {lowest}.", **numbers)
+    return join(say("Ana overshoots, and bounces about."), " ", ending)
 
 
 def _descent(heights: list[float]) -> Picture:
@@ -190,6 +195,7 @@ CHAPTER = Chapter(
     {
         "place": Dial(START, LOW, HIGH, 0.1),
         "film": Dial(hill.FILMS.index(DUNE), 0, len(hill.FILMS) - 1),
+        "all_steps": Dial(0, 0, 1),
         "start": Dial(START, LOW, HIGH, 0.1),
         "rate": Dial(1, 0, len(RATES) - 1),
     },

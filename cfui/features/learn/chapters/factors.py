@@ -31,6 +31,10 @@ DUNE = CLUB.item_index["Dune"]
 RATING = int(CLUB.to_matrix()[ROW, DUNE])
 PAIR = {"person": Dial((2.0, 0.5), -2, 3, 0.1), "film": Dial((1.0, 2.0), -2, 3, 0.1)}
 TARGET = 10  # for the squared error: sorting the dots into two camps comes close, and tuning them gets there
+GOOD = (
+    ((2.3, 0.4), (1.7, -0.1), (2.2, 0.9), (0.6, 1.8), (0.5, 1.9), (0.8, 1.8)),
+    ((1.8, 0.3), (1.8, 0.9), (1.8, 0.4), (0.6, 1.7), (0.4, 1.8), (0.8, 1.9), (1.8, 0.0)),
+)
 
 
 def _explained(p: Point, q: Point) -> FactorExplanation:
@@ -97,7 +101,7 @@ def pair(board: Board) -> Html:
 def _meter(error: float) -> Html:
     longest = 100
     picture = Picture(
-        say("Your squared error, against two marks to beat"), (0, longest), (0, 1), 68, 340, (28, 8, 26, 8)
+        say("The squared error, against two marks to beat"), (0, longest), (0, 1), 68, 340, (28, 8, 26, 8)
     )
     picture.box((0, 0), (longest, 1), FAINT)
     picture.box((0, 0), (min(error, longest), 1), palette.WHAT if error < TARGET else palette.WARNING)
@@ -127,20 +131,27 @@ def _hint(row: int, column: int, error: float, prediction: float) -> str:
         rating=exact(CLUB.to_matrix()[row, column]),
         **values,
     )
-    too_low = say("Point them more the same way, and make them long enough.")
-    return joined([miss, too_low if error > 0 else say("Swing them apart, or move one toward (0, 0).")])
+    too_low = say("Bring the two dashed lines closer together, and move their dots far enough from (0, 0).")
+    too_high = say("Swing the two dashed lines apart, or move one of their dots toward (0, 0).")
+    return joined([miss, too_low if error > 0 else too_high])
 
 
 def game(board: Board) -> Html:
-    start = arrangement(board)
+    """The good map is only to look at, so the reader's own dots stay as they are."""
+    is_own = not board.whole("good")
+    start = arrangement(board) if is_own else GOOD
     model, points = as_placed(start), start[0] + start[1]
     errors, score = errors_of(model), round(model.training.loss(model.factors).error, 2)
     row, column = divmod(int(np.nanargmax(np.abs(errors))), len(CLUB.items))
     picture = plane(say("The people and the films on one plane"))
-    for n in row, len(CLUB.users) + column:
+    for n in (row, len(CLUB.users) + column) if is_own else ():
         picture.line((0, 0), points[n], LOOKS[n].color, 2, dashed=True, follows=board.name(list(PLACES)[n]))
-    for dial, look, offset in zip(PLACES, LOOKS, name_dots(picture, points, LOOKS), strict=True):
-        picture.handle(board, dial, look.name, look.color, look.shape, label=look.name, label_at=offset)
+    for dial, look, point, offset in zip(PLACES, LOOKS, points, name_dots(picture, points, LOOKS), strict=True):
+        if is_own:
+            picture.handle(board, dial, look.name, look.color, look.shape, label=look.name, label_at=offset)
+        else:
+            picture.dot(point, look.color, look.shape, 5.5)
+            picture.text(point, look.name, *offset, color=look.color)
     answer = say(
         "Your map predicts {prediction} for {user} and {item}.",
         prediction=strong(fixed(model.explain_cell(ROW, COLUMN).prediction, 1), palette.ACCENT),
@@ -148,10 +159,16 @@ def game(board: Board) -> Html:
         item=THE_MATRIX,
     )
     hint = _hint(row, column, errors[row, column], model.explain_cell(row, column).prediction)
+    words = join(strong(_standing(score)), " ", answer if score < TARGET else hint)
+    shown = say(
+        "In this map, people lie in the direction of the films that they love. Switch it off to get yours back."
+    )
+    reset = board.reset(say("Put every dot back"), *PLACES)
     return join(
-        side_by_side(picture.html, tag("div", _meter(score), error_table(model, (row, column)))),
-        readout(strong(_standing(score)), " ", answer if score < TARGET else hint),
-        controls(board.reset(say("Put every dot back"), *PLACES)),
+        controls(board.switch("good", say("Show a good map"))),
+        side_by_side(picture.html, tag("div", _meter(score), error_table(model, (row, column) if is_own else None))),
+        readout(words if is_own else shown),
+        controls(reset if is_own else ""),
     )
 
 
@@ -162,5 +179,5 @@ CHAPTER = Chapter(
     {"pair": pair, "game": game},
     # With no penalty, the lab's J is the reader's score.
     lambda board: scene("factors", start=arrangement(board), moment=Moment(0), sgd__reg=0),
-    PAIR | PLACES,
+    PAIR | PLACES | {"good": Dial(0, 0, 1)},
 )

@@ -56,6 +56,7 @@ def facts() -> dict[str, Any]:
     return {
         "reg": exact(SPEC.reg),
         "rated": len(solve.partners),
+        "rows": list(zip([CLUB.items[n] for n in solve.partners], solve.fixed, solve.targets, strict=True)),
         "A": solve.gram,
         "c": solve.moment,
         "p": solve.after,
