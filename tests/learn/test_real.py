@@ -1,4 +1,4 @@
-"""The claims of chapter 13, against the MovieLens file itself and a solve in plain NumPy."""
+"""The claims of the last chapter, against the MovieLens file itself and a solve in plain NumPy."""
 
 from functools import cache
 
@@ -53,7 +53,8 @@ def test_the_readers_lists(stars):
 
     words = figure("real", "yours", **stars)
     assert listed(anyone + bias + model.Q @ p, ".2f") in words
-    assert ("every stranger" in words) == (not stars) == ("adds most" not in words)
+    assert ("every stranger" in words) == (not stars) == ("adds most Rate a film" in words)
+    assert words.index("adds most") < words.index("Your highest predictions")
     assert not stars or listed(model.Q @ p, "+.2f") in words
 
 

@@ -6,9 +6,10 @@ from functools import cache
 import numpy as np
 import pytest
 
-from cfcore import MF
+from cfcore import KNN, MF
 from cfcore.methods.factors.parameters import START_SPREAD
 from cfui.features.learn.chapters import CHAPTERS
+from cfui.features.learn.chapters.testing import METHODS, _errors
 from tests import oracle
 from tests.learn.reading import MATRIX, board, figure, prose, right_answer
 
@@ -86,6 +87,48 @@ def test_the_penalty_helps_until_it_is_too_strong():
         assert f"The held-out error is {hidden[place]:.2f}" in words
         assert ("No other" if is_lowest else "stronger" if reg < best else "weaker") in words
     assert errors(10, 0.1)[0] < errors(10, best)[0]
+
+
+def test_the_target_can_be_reached_and_the_example_adds_up():
+    target, text = f"{errors(3, 0.5)[1]:.2f}", prose("testing")
+    assert f"down to {target}?" in text
+    assert f"error is {target}" in figure("testing", "penalty", penalty=2, penalized_factors=3)
+    assert f"= {10 * 5 - 7 * 7}" in text and f"leaps to {10 * 6 - 7 * 7}" in text
+
+
+def oracles_predictor(spec, seen):
+    if isinstance(spec, KNN):
+        table = oracle.knn(seen, spec)[0]
+    elif isinstance(spec, MF):
+        random = np.random.RandomState(0)
+        start = (random.normal(0, START_SPREAD, (count, spec.factors)) for count in np.shape(seen))
+        model = oracle.Factorization(seen, spec, *start)
+        for _ in range(spec.steps):
+            model.als_iteration() if spec.solver == "als" else model.sgd_epoch()
+        return model.predict
+    else:
+        mean, users, items = oracle.baseline(seen)
+        table = mean + np.add.outer(users, items)
+    return lambda u, i: table[u, i]
+
+
+@pytest.mark.parametrize("name", METHODS)
+def test_each_methods_first_test_against_the_oracle(name):
+    matrix, hidden = town()
+    seen = [[None if (u, i) in hidden else r for i, r in enumerate(row)] for u, row in enumerate(matrix)]
+    assert _errors(METHODS[name], 0).held_out == pytest.approx(rmse(oracles_predictor(METHODS[name], seen), held_out()))
+
+
+def test_what_is_concluded_about_the_methods():
+    names, words = list(METHODS), figure("testing", "methods")
+    table = np.array([[_errors(spec, draw).held_out for draw in range(5)] for spec in METHODS.values()])
+    means, best = table.mean(axis=1), names.index("Factors, by ALS")
+    assert all(f"{name} {mean:.2f}" in words for name, mean in zip(names, means, strict=True))
+    assert names[0] == "Averages" and (table[1:] < table[0]).all() and table.min() > 0.7 and table.max() < 1.5
+    assert np.ptp(means[1:]) < np.ptp(table[1:], axis=1).mean(), "the gaps are within the typical scatter"
+    wins = (table.argmin(axis=0) == best).sum()
+    assert means.argmin() == best and wins < 5 and means[names.index("SVD++")] > means[names.index("Factors, by SGD")]
+    assert f"“Factors, by ALS” has the lowest mean error. It comes first in {wins} of the 5 tests." in words
 
 
 def test_the_questions_and_the_scene():

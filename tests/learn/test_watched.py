@@ -41,7 +41,7 @@ def test_the_worked_prediction():
     for x, y in Q[list(FILMS)].sum(axis=0), ANA, pulled(*FILMS), Q[2]:
         assert f"({x:.2f},{y:.2f})" in text
     assert f"={BASELINE:.3f}+{what:.3f}≈{round(BASELINE, 3) + round(what, 3):.2f}" in text and "Anahas6films" in text
-    assert abs(BASELINE - (20 / 6 + 11 / 4 - 93 / 29)) > 0.1, "it differs from the baseline of averages"
+    assert f"isnow{BASELINE:.3f},whereaveragesgave{20 / 6 + 11 / 4 - 93 / 29:.2f}" in text
 
 
 def test_the_prediction_for_every_choice_of_films():
@@ -57,4 +57,5 @@ def test_which_way_the_films_pull():
     cosines = Q @ Q[2] / np.linalg.norm(Q, axis=1) / np.linalg.norm(Q[2])
     assert cosines[UP] > 0.7 and cosines[LA_LA_LAND] < -0.7 and predicted(LA_LA_LAND) < predicted() < predicted(UP)
     effects, bars = Q @ Q[2] / 6**0.5, figure("watched", "effects").replace("−", "-")
+    assert set(sorted(FILMS, key=lambda film: abs(effects[film]))[:2]) == {ALIEN, DUNE}, "they add the least"
     assert f"Up (4 ★) {effects[UP]:+.2f}" in bars and f"Titanic (1 ★) {effects[TITANIC]:+.2f}" in bars

@@ -1,4 +1,4 @@
-"""Chapter 13: sparsity, the long tail and the cold start, on MovieLens."""
+"""The last chapter: sparsity, the long tail and the cold start, on MovieLens."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -165,14 +165,14 @@ def yours(board: Board) -> Html:
     candidates = np.setdiff1d(np.flatnonzero(films.item_counts >= USUAL_SUPPORT), profile.columns)
     scores = factor_scores(model, profile, candidates)
     highest, personal = (best_first(values)[:LIST_LENGTH] for values in (scores.values, scores.what))
-    lists = [
-        _listed(say("Your highest predictions"), candidates[highest], map(fixed, model.clip(scores.values[highest])))
-    ]
-    words = say("You have rated nothing, so this is the list that every stranger gets.")
+    title = say("Where your taste adds most")
+    taste = tag("div", strong(title), tag("p", tag("em", say("Rate a film, and this list will fill."))))
+    overall = _listed(
+        say("Your highest predictions"), candidates[highest], map(fixed, model.clip(scores.values[highest]))
+    )
+    words = say("You have rated nothing, so these are the predictions that every stranger gets.")
     if rated:
-        lists.append(
-            _listed(say("Where your taste adds most"), candidates[personal], map(signed, scores.what[personal]))
-        )
+        taste = _listed(title, candidates[personal], map(signed, scores.what[personal]))
         words = say_count(
             "From your {count} rating, your taste adds at most {stars} stars to a prediction.",
             "From your {count:,} ratings, your taste adds at most {stars} stars to a prediction.",
@@ -181,7 +181,7 @@ def yours(board: Board) -> Html:
         )
     stars = tag("table", tag("tbody", *(_stars(board, dial) for dial in FILMS)), css="ratings")
     # At the top, so that the stars stay under the hand when the lists change in length.
-    panels = (tag("div", *parts, style="align-self:start") for parts in ([stars], lists))
+    panels = (tag("div", *parts, style="align-self:start") for parts in ([stars], [taste, overall]))
     return join(side_by_side(*panels), readout(words), controls(board.reset(say("Forget my ratings"), *FILMS)))
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cfcore import MF, Baseline
+from cfcore import KNN, MF, Baseline, Similarity
 from cfcore.arrays import Vector
 from cfcore.evaluation.metrics import rmse
 from cfcore.messages import say
@@ -31,6 +31,18 @@ ANAS_COLUMNS, ANAS_RATINGS = CLUB.columns[CLUB.span(ROW)].tolist(), CLUB.values[
 TOWN = Recipe(users=40, items=30, density=0.6, groups=3, noise=0.6)
 FACTORS = range(1, 11)
 PENALTIES = (0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20)
+DRAWS = 5  # of the ratings to hold out
+NEIGHBORS, ALS = KNN(k=10), MF(factors=TOWN.groups, reg=1)
+SGD = replace(default_lesson().sgd, factors=ALS.factors, reg=ALS.reg)
+METHODS: dict[str, Baseline | KNN | MF] = {
+    say("Averages"): Baseline(),
+    say("Similar people"): NEIGHBORS,
+    say("Discounted"): replace(NEIGHBORS, similarity=Similarity(significance=10)),
+    say("Similar films"): replace(NEIGHBORS, by="item"),
+    say("Factors, by ALS"): ALS,
+    say("Factors, by SGD"): SGD,
+    "SVD++": replace(SGD, biases="learned", implicit="shared"),
+}
 
 
 class Errors(NamedTuple):
@@ -48,13 +60,13 @@ def _predicted_for_ana(is_hidden: bool) -> Vector:
 
 
 @cache
-def _town() -> Lesson:
-    return hold_out_at_random(generate(default_lesson(), TOWN), share=0.2, seed=0)
+def _town(draw: int = 0) -> Lesson:
+    return hold_out_at_random(generate(default_lesson(), TOWN), share=0.2, seed=draw)
 
 
 @cache
-def _errors(spec: Spec) -> Errors:
-    town = _town()
+def _errors(spec: Spec, draw: int = 0) -> Errors:
+    town = _town(draw)
     model, ratings = spec.fit(town.factorized), town.ratings
     errors = ratings.values - model.clip(model.estimate(ratings.rows, ratings.columns).values)
     hidden = np.isnan(town.factorized.to_matrix()[ratings.rows, ratings.columns])
@@ -95,6 +107,10 @@ def facts() -> dict[str, Any]:
         "best_penalty": PENALTIES[_best(by_penalty)],
         "cured": by_penalty[_best(by_penalty)],
         "baseline": _errors(Baseline()),
+        "target": min(errors.held_out for reg in PENALTIES for errors in _along_factors(reg)),
+        "draws": DRAWS,
+        "k": NEIGHBORS.k,
+        "als": ALS,
     }
 
 
@@ -176,6 +192,28 @@ def penalty(board: Board) -> Html:
     return join(side_by_side(*(tag("div", *panel) for panel in panels)), readout(words))
 
 
+def methods(board: Board) -> Html:
+    errors = {name: [_errors(spec, draw).held_out for draw in range(DRAWS)] for name, spec in METHODS.items()}
+    means = {name: float(np.mean(draws)) for name, draws in errors.items()}
+    ranked, description = sorted(means, key=means.__getitem__), say("Each method's held-out error")
+    picture = Picture(description, (0.7, 1.5), (len(ranked) - 0.5, -0.5), 250, margins=(22, 42, 40, 108))
+    picture.x_axis((0.8, 1, 1.2, 1.4), say("Held-out RMSE"))
+    picture.text((1.5, -0.5), say("Mean"), dx=40, dy=-10, anchor="end", css="soft")
+    for n, name in enumerate(ranked):
+        picture.text((0.7, n), name, dx=-4, anchor="end")
+        picture.line((means[name], n - 0.38), (means[name], n + 0.38), INK, 2.5)
+        for error in errors[name]:
+            picture.dot((error, n), palette.WARNING, size=3)
+        picture.text((1.5, n), fixed(means[name]), dx=40, anchor="end", css="bold")
+    words = say(
+        "“{best}” has the lowest mean error. It comes first in {wins} of the {draws} tests.",
+        best=ranked[0],
+        wins=int((np.argmin([errors[name] for name in ranked], axis=0) == 0).sum()),
+        draws=DRAWS,
+    )
+    return join(picture.html, readout(words))
+
+
 def _scene(board: Board) -> tuple[str, Lesson]:
     spec = replace(_town().sgd, factors=board.whole("penalized_factors"), reg=PENALTIES[board.whole("penalty")])
     return "factors", with_values(_town(), sgd=spec, tab="overfitting")
@@ -185,7 +223,7 @@ CHAPTER = Chapter(
     "testing",
     11,
     facts,
-    {"hiding": hiding, "factors": factors, "penalty": penalty},
+    {"hiding": hiding, "factors": factors, "penalty": penalty, "methods": methods},
     _scene,
     {
         "hide": Dial(0, 0, 1),

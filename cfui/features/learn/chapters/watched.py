@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from cfcore import Baseline
 from cfcore.arrays import Vector
 from cfcore.messages import say
 from cfcore.methods.factors.model import FactorExplanation, MFModel
@@ -49,6 +50,7 @@ def facts() -> dict[str, Any]:
         "z": why.z.tolist(),
         "q": why.q.tolist(),
         "baseline": why.prediction - why.terms["what"],
+        "averages": fitted(Baseline(), CLUB).explain_cell(ROW, COLUMN).prediction,
         "what": why.terms["what"],
         "prediction": why.prediction,
     }
