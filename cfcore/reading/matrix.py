@@ -12,7 +12,6 @@ from cfcore.messages import joined, say
 from cfcore.ratings import Ratings
 from cfcore.reading.cells import (
     BLANK,
-    MISSING,
     NUMBER,
     WORD,
     Cells,
@@ -23,8 +22,9 @@ from cfcore.reading.cells import (
     numbers_in,
     too_large_for_ratings,
 )
-from cfcore.reading.table import NO_RATINGS, Table, listed, note_skipped
-from cfcore.reading.values import Marker, Place, read_values
+from cfcore.reading.corrections import Corrections
+from cfcore.reading.table import Table, listed, note_skipped
+from cfcore.reading.values import NO_RATINGS, Marker, Place, read_values
 from cfcore.reading.words import QUESTION, name_in, role_of
 from cfcore.scale import LARGEST_RATING
 
@@ -40,15 +40,16 @@ _ADDRESS_OR_TIME = re.compile(r"\w@[\w-]+\.\w|\d:\d\d|\d[-/.] ?\d\d?[-/.] ?\d")
 class MatrixTable:
     """Which columns of a table hold names and which hold ratings."""
 
-    def __init__(self, table: Table, missing: Marker) -> None:
-        self.table = table
+    def __init__(self, table: Table, given: Corrections) -> None:
+        self.table, self.given = table, given
         self.kinds = kinds_of(table.body)
-        if isinstance(missing, str):
-            self.kinds[table.body == missing.strip()] = MISSING
+        self.row_numbers = table.row_numbers  # those that hold ratings, once they are known
 
     @cached_property
     def name_columns(self) -> list[int]:
         """The column that names the rows. Two for a first and a last name, and none if the rows have no names."""
+        if self.given.names is not None:
+            return np.flatnonzero(self.table.column_numbers == self.given.names + 1).tolist()
         table, answered = self.table, (self.kinds != BLANK).any(axis=0)
         first, last, whole = (
             [column for column in table.having(role) if answered[column]]
@@ -138,13 +139,14 @@ class MatrixTable:
             searched = say("There are none in the column(s) {columns}.", columns=listed(table.labels))
             raise RatingsError(joined([NO_RATINGS, searched]))
         name_columns = [column for column in self.name_columns if column not in columns]
-        texts = [" ".join(filter(None, parts)) for parts in table.body[:, name_columns]]
+        texts = [" ".join(filter(None, parts)) for parts in table.as_written(name_columns).body[:, name_columns]]
         cells = table.body[:, columns]
         skipped = self._other_rows(texts, cells, layout)
+        skipped -= set(np.flatnonzero(np.isin(table.row_numbers - 1, self.given.keep_rows)).tolist())
         kept = [row for row in range(len(texts)) if row not in skipped]
         if not kept:
             raise RatingsError(NO_RATINGS)
-        cells = cells[kept]
+        cells, self.row_numbers = cells[kept], table.row_numbers[kept]
 
         row_kind, column_kind = ("User", "Item") if layout == "users" else ("Item", "User")
         row_names = [name_in(texts[row]) or f"{row_kind} {n}" for n, row in enumerate(kept, 1)]

@@ -1,14 +1,17 @@
 """The steps of reading a file, in order, and a record of what each one understood."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
+
+import numpy as np
 
 from cfcore.errors import RatingsError
 from cfcore.messages import say
 from cfcore.ratings import Ratings
+from cfcore.reading.corrections import checked_corrections, letters_of, with_meanings
 from cfcore.reading.grid import Grid
 from cfcore.reading.limits import MAX_BYTES, check_size
 from cfcore.reading.long import is_long, long_columns, read_long
@@ -17,6 +20,7 @@ from cfcore.reading.stated_scale import take_scale
 from cfcore.reading.table import find_table
 from cfcore.reading.text import detect_encoding, text_grid
 from cfcore.reading.values import AmbiguousError, Choice, Marker
+from cfcore.reading.view import Marks, View, view_of
 from cfcore.reading.workbook import is_workbook, open_workbook, sheet_grid, sheet_names
 
 Source = str | os.PathLike[str] | IO[bytes]
@@ -39,6 +43,12 @@ class Preview:
     columns: tuple[str, ...] = ()  # those used
     head: tuple[tuple[str, ...], ...] = ()  # the file's top left corner
     choices: tuple[Choice, ...] = ()  # answers to the error, each with options to add to those given
+    view: View = field(default_factory=View)  # the sheet itself, with what was taken for what
+    size: tuple[int, int] = (0, 0)  # the sheet's rows and columns
+    header: int | None = None  # the header's row number, or 0 for none
+    names: str | None = None  # the letter of the column of names, or "" for none
+    words: tuple[str, ...] = ()  # those among the ratings that have no value yet
+    mend: str | None = None  # the argument that would mend the error
 
 
 def read_ratings(
@@ -50,14 +60,39 @@ def read_ratings(
     sheet: str | int | None = None,
     encoding: str | None = None,
     columns: Sequence[str] | None = None,
+    header: int | None = None,
+    names: str | None = None,
+    cells: str | None = None,
+    drop_rows: Sequence[int] | None = None,
+    keep_rows: Sequence[int] | None = None,
+    values: Mapping[str, float] | None = None,
 ) -> Ratings:
     """Read a text file or workbook, given as a path or a binary file. What is not given is worked out.
 
     layout: "users" or "items" for a matrix with these as its rows, or "long" for one rating a line.
-    missing: the number or word that means "not rated".
+    missing: the number or word that means "not rated", or a list of them.
     columns: the labels of the user, item and rating columns, or of a matrix's columns of ratings.
+    header: the header's row number, from 1, or 0 for none.
+    names: the letter of a matrix's column of names, or "" for none.
+    cells: the range to read, such as "B3:H40", "B:H" or "3:40".
+    drop_rows, keep_rows: the numbers of rows to leave out, and of rows that hold ratings whatever they look like.
+    values: the ratings that words stand for, such as {"Love it": 3}.
     """
-    seen = preview(source, layout=layout, missing=missing, scale=scale, sheet=sheet, encoding=encoding, columns=columns)
+    seen = preview(
+        source,
+        layout=layout,
+        missing=missing,
+        scale=scale,
+        sheet=sheet,
+        encoding=encoding,
+        columns=columns,
+        header=header,
+        names=names,
+        cells=cells,
+        drop_rows=drop_rows,
+        keep_rows=keep_rows,
+        values=values,
+    )
     if seen.ratings is None:
         raise RatingsError(seen.error)
     return seen.ratings
@@ -72,31 +107,57 @@ def preview(
     sheet: str | int | None = None,
     encoding: str | None = None,
     columns: Sequence[str] | None = None,
+    header: int | None = None,
+    names: str | None = None,
+    cells: str | None = None,
+    drop_rows: Sequence[int] | None = None,
+    keep_rows: Sequence[int] | None = None,
+    values: Mapping[str, float] | None = None,
 ) -> Preview:
     """Like `read_ratings`, but bad content gives a `Preview` with an error, so that the options can be corrected."""
     found: dict[str, Any] = {}
+    grid, marks, ratings = None, Marks(), None
     try:
         if layout not in (None, *LAYOUTS):
             raise RatingsError(say("layout must be “users”, “items” or “long”, not “{layout}”.", layout=layout))
         grid = _grid(_contents(source), sheet, encoding, found)
         stated = take_scale(grid)
-        table, scale = find_table(grid), stated if scale is None else scale
-        del grid  # the table has its own copy of a large file's cells
-        found.update(labels=table.labels, layout=layout)
+        scale = stated if scale is None else scale
+        given = checked_corrections(grid.cells.shape, header, names, cells, drop_rows, keep_rows)
+        table = find_table(grid, given, with_meanings(grid.cells, values, missing))
+        marks.header, marks.rows = table.header_number, table.row_numbers
+        found.update(labels=table.labels, layout=layout, header=table.header_number)
         if layout == "long" or (layout is None and is_long(table)):
             found.update(layout="long")
             used = long_columns(table) if columns is None else table.find(columns)
             found.update(columns=tuple(table.labels[column] for column in used))
-            ratings = read_long(table, used, missing, scale)
+            marks.names, marks.ratings = (
+                table.column_numbers[used[:2]].tolist(),
+                table.column_numbers[used[2:]].tolist(),
+            )
+            ratings = read_long(table.as_written(used[:2]), used, missing, scale)
         else:
-            matrix = MatrixTable(table, missing)
+            matrix = MatrixTable(table, given)
             found.update(layout=layout or matrix.layout())
             used = matrix.rating_columns() if columns is None else table.find(columns)
             found.update(columns=tuple(table.labels[column] for column in used))
-            ratings = matrix.read(found["layout"], used, missing, scale)
+            marks.names = table.column_numbers[[n for n in matrix.name_columns if n not in used]].tolist()
+            marks.ratings = table.column_numbers[used].tolist()
+            try:
+                ratings = matrix.read(found["layout"], used, missing, scale)
+            finally:
+                marks.rows = matrix.row_numbers
     except RatingsError as error:
-        return Preview(error=str(error), choices=error.choices if isinstance(error, AmbiguousError) else (), **found)
-    if len(found.get("sheets", ())) > 1:
+        found.update(error=str(error))
+        if isinstance(error, AmbiguousError):
+            found.update(choices=error.choices, mend=error.mend, words=error.words)
+            marks.fault = error.fault
+    if grid is not None:
+        written = grid.cells[: np.flatnonzero(grid.cells.astype(bool).any(axis=1)).max(initial=-1) + 1]
+        found.update(view=view_of(written, marks), size=written.shape)
+    if "columns" in found:
+        found.update(names=next((letters_of(number - 1) for number in marks.names), ""))
+    if ratings is not None and len(found.get("sheets", ())) > 1:
         note = say(
             "Read the sheet “{sheet}”, one of {count} in the workbook.",
             sheet=found["sheet"],

@@ -1,7 +1,7 @@
 """The table within a grid: without its titles, its empty rows, and the scratch cells around it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,11 +11,11 @@ from cfcore.errors import RatingsError
 from cfcore.messages import joined, say
 from cfcore.names import distinct
 from cfcore.reading.cells import BLANK, MISSING, NUMBER, TYPO, WORD, Cells, holds_numbers, kinds_of
+from cfcore.reading.corrections import Corrections
 from cfcore.reading.grid import Grid
 from cfcore.reading.header import TOP_ROWS, find_start, is_remark
+from cfcore.reading.values import NO_RATINGS, AmbiguousError, Fault
 from cfcore.reading.words import name_in, role_of
-
-NO_RATINGS = say("The file holds no ratings. It needs numbers: a matrix of users and items, or one rating a line.")
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,16 @@ class Table:
     column_numbers: Positions
     separator: str | None
     notes: tuple[str, ...]
+    header_number: int = 0  # the header's row in the file, from 1, or 0 for none
+    sheet: Cells | None = None  # the file's own cells, if words in the body were replaced by what they mean
+
+    def as_written(self, columns: Sequence[int]) -> "Table":
+        """With the file's own text in these columns: a film may be called "Good", whatever that means as a rating."""
+        if self.sheet is None:
+            return self
+        body, chosen = self.body.copy(), list(columns)
+        body[:, chosen] = self.sheet[np.ix_(self.row_numbers - 1, self.column_numbers[chosen] - 1)]
+        return replace(self, body=body)
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -45,15 +55,18 @@ class Table:
         positions = {label: column for column, label in enumerate(self.labels)}
         for label in labels:
             if label not in positions:
-                raise RatingsError(
+                raise AmbiguousError(
                     say(
                         "There is no column “{label}”. The columns are {columns}.",
                         label=label,
                         columns=listed(self.labels),
-                    )
+                    ),
+                    mend="columns",
                 )
         if len(set(labels)) < len(labels):
-            raise RatingsError(say("Choose each column only once, not {columns}.", columns=listed(labels)))
+            raise AmbiguousError(
+                say("Choose each column only once, not {columns}.", columns=listed(labels)), mend="columns"
+            )
         return [positions[label] for label in labels]
 
     def note_unused(self, used: Iterable[int]) -> list[str]:
@@ -74,43 +87,81 @@ def note_skipped(rows: Sequence[str]) -> list[str]:
     return [say("Left out the row(s) {rows}.", rows=listed(rows))] if rows else []
 
 
-def find_table(grid: Grid) -> Table:
-    cells, filled = grid.cells, grid.cells.astype(bool)
+def find_table(grid: Grid, given: Corrections, meant: Cells) -> Table:
+    """`meant` is the grid's cells, with words replaced by the ratings that they stand for."""
+    cells = meant
+    if not cells.any():
+        raise RatingsError(say("The file is empty: it holds no ratings."))
+    filled = np.zeros(cells.shape, dtype=bool)
+    filled[given.rows, given.columns] = cells[given.rows, given.columns].astype(bool)
+    if given.header is not None and given.header >= 0:  # it may stand above the range
+        filled[given.header, given.columns] = cells[given.header, given.columns].astype(bool)
+    if given.names is not None and given.names >= 0:  # and they beside it
+        filled[:, given.names] = cells[:, given.names].astype(bool) & filled.any(axis=1)
+    if given.columns != slice(None):
+        cells = np.where(filled, cells, "")
+    filled[list(given.drop_rows)] = False
     rows = np.flatnonzero(filled.any(axis=1))
     if not len(rows):
-        raise RatingsError(say("The file is empty: it holds no ratings."))
-    start, has_header = find_start(cells[rows[:TOP_ROWS]])
-    titles, rows = rows[:start], rows[start:]
+        raise AmbiguousError(say("The chosen rows and columns are empty."), mend="cells")
+
+    if given.header is None:
+        start, has_header = find_start(cells[rows[:TOP_ROWS]])
+    elif has_header := given.header >= 0:
+        if given.header not in rows:
+            cause = say("Row {row} is empty or left out, so it cannot be the header.", row=given.header + 1)
+            raise AmbiguousError(cause, mend="header")
+        start = int(np.searchsorted(rows, given.header))
+    else:
+        start = 0
+    titles, header_row, rows = rows[:start], rows[start], rows[start + has_header :]
+    if not len(rows):
+        raise AmbiguousError(NO_RATINGS, mend="header")
     header = np.full(cells.shape[1], "", dtype=object)
     if has_header:
-        header, rows = _aligned_header(grid, rows[0], rows[1:]), rows[1:]
-    if not len(rows):
-        raise RatingsError(NO_RATINGS)
+        header = np.where(filled[header_row], grid.cells[header_row], "")
+        if given.columns == slice(None):
+            header = _aligned_header(grid, header, header_row, rows)
 
-    columns = _table_columns(header, cells[rows[:TOP_ROWS]], filled[rows])
+    if given.columns == slice(None):
+        columns = _table_columns(header, cells[rows[:TOP_ROWS]], filled[rows])
+    else:
+        columns = np.flatnonzero(filled[rows].any(axis=0) | header.astype(bool))
+    if given.names is not None and given.names >= 0:
+        columns = np.union1d(columns, [given.names])
     rows = rows[filled[np.ix_(rows, columns)].any(axis=1)]
-    rows = rows[: _table_end(cells[:, columns[0] : columns[-1] + 1], rows)]
+    if given.rows.stop is None:
+        rows = rows[: _table_end(cells[:, columns[0] : columns[-1] + 1], rows, given)]
     if not len(rows):
         raise RatingsError(NO_RATINGS)
-    header_row = np.flatnonzero(filled.any(axis=1))[start]
-    _check_widths(grid, rows, header_row, header)
+    if given.columns.stop is None or grid.separator == " ":
+        _check_widths(grid, rows, header_row, header)
 
-    notes = []
+    notes: list[str] = []
     if above := cells[titles][filled[titles]].tolist():
         notes.append(say("Left out the text above the table: {texts}.", texts=listed(above)))
     filled[titles] = False
-    filled[header_row] &= ~np.isin(cells[header_row], header[columns])
+    in_header = set(header[columns])
+    filled[header_row] &= np.array([text not in in_header for text in grid.cells[header_row]])
     filled[np.ix_(rows, columns)] = False
     if apart := cells[filled].tolist():
         notes.append(say("Left out the cells apart from the table: {texts}.", texts=listed(apart)))
+    notes += note_skipped([next(filter(None, grid.cells[row])) for row in given.drop_rows if grid.cells[row].any()])
     return Table(
-        tuple(header[columns]), cells[np.ix_(rows, columns)], rows + 1, columns + 1, grid.separator, tuple(notes)
+        tuple(header[columns]),
+        cells[np.ix_(rows, columns)],
+        rows + 1,
+        columns + 1,
+        grid.separator,
+        tuple(notes),
+        int(header_row) + 1 if has_header else 0,
+        None if meant is grid.cells else grid.cells,
     )
 
 
-def _aligned_header(grid: Grid, row: int, rows: Positions) -> Cells:
+def _aligned_header(grid: Grid, header: Cells, row: int, rows: Positions) -> Cells:
     """R's write.table, and tables lined up with spaces, have no corner cell: their header is one cell short."""
-    header, width, body = grid.cells[row], grid.widths[row], grid.cells[rows[:TOP_ROWS]]
+    width, body = grid.widths[row], grid.cells[rows[:TOP_ROWS]]
     if not header[0] or not len(rows) or np.median(grid.widths[rows]) != width + 1 or not body[:, width].any():
         return header
     if role_of(header[0]) and WORD in kinds_of(body[:, 0]):  # the corner is there, so the last column lacks a name
@@ -139,9 +190,11 @@ def _table_columns(header: Cells, top: Cells, filled: Mask) -> Positions:
     return kept if header.any() else np.arange(kept[0], kept[-1] + 1)
 
 
-def _table_end(cells: Cells, rows: Positions) -> int:
+def _table_end(cells: Cells, rows: Positions, given: Corrections) -> int:
     """How many rows belong to the table. Those after a gap do not, unless there are ratings among them."""
-    after_gap = np.flatnonzero(np.diff(rows) > 1) + 1
+    after_gap = (
+        np.flatnonzero(np.diff(rows - np.searchsorted(given.drop_rows, rows)) > 1) + 1
+    )  # a dropped row is no gap
     if not len(after_gap) or len(after_gap) == len(rows) - 1 > 1:  # no gaps, or double spacing
         return len(rows)
     above = kinds_of(cells[rows[: min(after_gap[0], TOP_ROWS)]])
@@ -187,4 +240,4 @@ def _check_widths(grid: Grid, rows: Positions, header_row: int, header: Cells) -
             cells=grid.widths[row],
             columns=expected,
         )
-        raise RatingsError(joined([cause, advice]))
+        raise AmbiguousError(joined([cause, advice]), mend="drop_rows", fault=Fault([row + 1]))

@@ -1,7 +1,8 @@
 """From the cells that hold ratings to numbers: which are missing, which are wrong, and when to ask."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any, TypedDict
 
 import numpy as np
@@ -9,13 +10,16 @@ import numpy as np
 from cfcore.arrays import Mask, Matrix, Vector
 from cfcore.errors import RatingsError
 from cfcore.messages import joined, say
+from cfcore.plausibility import far_off, minus_one_is_blank, zeros_may_be_blanks
 from cfcore.reading.cells import TYPO, WORD, Cells, kind_of, kinds_of, number_in, numbers_in
 from cfcore.reading.limits import check_ratings
-from cfcore.reading.table import NO_RATINGS
-from cfcore.scale import LARGEST_RATING, checked_scale, guess_scale, minus_one_is_missing
+from cfcore.scale import LARGEST_RATING, checked_scale, guess_scale
 
 Choice = tuple[str, dict[str, Any]]  # an answer in words, and the options that give it
-Marker = float | str | None
+Marker = float | str | Sequence[float | str] | None
+
+NO_RATINGS = say("The file holds no ratings. It needs numbers: a matrix of users and items, or one rating a line.")
+MOST_WORDS = 20  # more different words than this are no rating scale
 
 
 class Place(TypedDict):
@@ -26,12 +30,36 @@ class Place(TypedDict):
     column: str
 
 
-class AmbiguousError(RatingsError):
-    """The file can be read in more than one way, and a person must choose."""
+@dataclass(frozen=True)
+class Fault:
+    """The cells that an error is about, counted from 1: whole rows, whole columns, or the ratings with one text."""
 
-    def __init__(self, message: str, *choices: Choice) -> None:
+    rows: Sequence[int] = ()
+    columns: Sequence[int] = ()
+    text: str | None = None
+
+
+class AmbiguousError(RatingsError):
+    """A person must choose how to read a file. `mend` is the argument that does so: by default, the first choice's."""
+
+    def __init__(
+        self,
+        message: str,
+        *choices: Choice,
+        mend: str | None = None,
+        fault: Fault | None = None,
+        words: Sequence[str] = (),
+    ) -> None:
         super().__init__(message)
-        self.choices = choices
+        self.choices, self.fault, self.words = choices, fault or Fault(), tuple(words)
+        self.mend = mend or next((name for _, options in choices for name in options), None)
+
+
+def markers_in(missing: Marker) -> list[str]:
+    if missing is None:
+        return []
+    several = isinstance(missing, Iterable) and not isinstance(missing, str)
+    return [str(marker).strip() for marker in (missing if several else [missing])]  # type: ignore[union-attr]
 
 
 def read_values(
@@ -43,26 +71,37 @@ def read_values(
         position = np.unravel_index(wrong.argmax(), wrong.shape)
         return cells[position][:60], place(*position)
 
+    def fault(wrong: Mask) -> Fault:
+        return Fault([int(first(wrong)[1]["row"])], text=str(cells.flat[wrong.argmax()]))
+
     unreadable = kinds_of(cells) >= TYPO
-    unreadable[unreadable] = cells[unreadable] != str(missing).strip()
     if unreadable.any():
         text, where = first(unreadable)
-        choices = [_not_rated(text)] if kind_of(text) == WORD and missing is None else []
+        words = list(dict.fromkeys(cells[unreadable]))
+        choices = [_not_rated(words[0], missing)] if kind_of(words[0]) == WORD else []
         cause = say(
             "“{text}” in row {row} ({names}), column “{column}” is not a number. Correct it, or leave the cell blank.",
             text=text,
             **where,
         )
-        raise AmbiguousError(cause, *choices)
+        raise AmbiguousError(cause, *choices, mend="values", fault=fault(unreadable), words=words[:MOST_WORDS])
 
     values = numbers_in(cells)
     notes: list[str] = []
-    marker = math.nan if missing is None else number_in(str(missing).strip())
-    if missing is None and minus_one_is_missing(values, scale):
-        marker = -1
-    if (marked := values == marker).any():
-        values[marked] = np.nan
-        notes.append(say("Read {marker:g} as “not rated” in {count:,} cell(s).", marker=marker, count=marked.sum()))
+    markers = [number_in(text) for text in markers_in(missing)]
+    if not any(map(math.isfinite, markers)):  # a number as the marker takes the place of −1
+        if (is_blank := minus_one_is_blank(values, scale, is_matrix=is_matrix)) is None:
+            cause = say(
+                "The only ratings are 1 and -1, so -1 may be a thumb down or mean “not rated”. "
+                "It first occurs in row {row} ({names}), column “{column}”.",
+                **first(values == -1)[1],
+            )
+            raise _question(cause, -1, np.array([-1.0, 1.0]), missing, fault(values == -1))
+        markers = [-1] if is_blank else []
+    for marker in markers:
+        if (marked := values == marker).any():
+            values[marked] = np.nan
+            notes.append(say("Read {marker:g} as “not rated” in {count:,} cell(s).", marker=marker, count=marked.sum()))
     ratings = values[~np.isnan(values)]
     if not len(ratings) and (scale is None or not is_matrix):  # with a scale, names alone make a matrix to fill in
         raise RatingsError(NO_RATINGS)
@@ -70,7 +109,7 @@ def read_values(
     low, high = (-LARGEST_RATING, LARGEST_RATING) if scale is None else checked_scale(scale)
     if (outside := (values < low) | (values > high)).any():
         text, where = first(outside)
-        choices = [_not_rated(number_in(text))] if missing is None else []
+        choices = [_not_rated(number_in(text), missing)]
         cause = say(
             "The rating {rating} in row {row} ({names}), column “{column}” is outside the scale "
             "{low:.10g} to {high:.10g}.",
@@ -79,9 +118,9 @@ def read_values(
             high=high,
             **where,
         )
-        raise AmbiguousError(cause, *choices)
+        raise AmbiguousError(cause, *choices, mend="scale", fault=fault(outside))
     if scale is None:
-        if (stray := _far_off(ratings)) is not None:
+        if (stray := far_off(ratings)) is not None:
             text, where = first(values == stray)
             cause = say(
                 "{rating} is far from the other ratings. "
@@ -90,39 +129,26 @@ def read_values(
                 count=(ratings == stray).sum(),
                 **where,
             )
-            raise _question(cause, stray, ratings, missing)
-        if is_matrix and missing is None and len(ratings) == values.size and 0 in ratings:
+            raise _question(cause, stray, ratings, missing, fault(values == stray))
+        if is_matrix and missing is None and zeros_may_be_blanks(values):
             cause = say(
                 "The matrix has no missing cell, but it has zeros, the first in row {row} ({names}), "
                 "column “{column}”.",
                 **first(values == 0)[1],
             )
-            raise _question(cause, 0, ratings, missing)
+            raise _question(cause, 0, ratings, missing, fault(values == 0))
     check_ratings(len(ratings))
     return values, notes
 
 
-def _far_off(ratings: Vector) -> float | None:
-    """A value such as 99 or −9 that stands alone, far from all the others."""
-    different = np.unique(ratings)
-    if len(different) < 2:
-        return None
-    lowest, highest = different[0], different[-1]
-    if highest > 3 * max(5, np.abs(different[:-1]).max()):
-        return float(highest)
-    only_negative = different[1] >= 0
-    if -lowest > (1 if only_negative else 3) * max(5, np.abs(different[1:]).max()):
-        return float(lowest)
-    return None
-
-
-def _not_rated(marker: float | str) -> Choice:
+def _not_rated(marker: float | str, missing: Marker) -> Choice:
+    options = {"missing": marker if missing is None else (*markers_in(missing), marker)}
     if isinstance(marker, str):
-        return say("“{word}” means not rated", word=marker), {"missing": marker}
-    return say("{number:.10g} means not rated", number=marker), {"missing": marker}
+        return say("“{word}” means not rated", word=marker[:60]), options
+    return say("{number:.10g} means not rated", number=marker), options
 
 
-def _question(cause: str, value: float, ratings: Vector, missing: Marker) -> AmbiguousError:
+def _question(cause: str, value: float, ratings: Vector, missing: Marker, fault: Fault) -> AmbiguousError:
     low, high = guess_scale(ratings)
     is_rating: Choice = (say("{number:g} is a rating", number=value), {"scale": (low, high)})
     advice = say(
@@ -132,5 +158,4 @@ def _question(cause: str, value: float, ratings: Vector, missing: Marker) -> Amb
         low=low,
         high=high,
     )
-    choices = [_not_rated(value), is_rating] if missing is None else [is_rating]
-    return AmbiguousError(joined([cause, advice]), *choices)
+    return AmbiguousError(joined([cause, advice]), _not_rated(value, missing), is_rating, fault=fault)
