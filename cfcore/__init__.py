@@ -1,5 +1,6 @@
 """Collaborative filtering in which every prediction explains itself."""
 
+from cfcore import workings  # noqa: F401 (it teaches explanations how to display)
 from cfcore.errors import DivergenceError, RatingsError, SettingError
 from cfcore.evaluation.trials import evaluate
 from cfcore.methods.baseline import Baseline
@@ -8,6 +9,7 @@ from cfcore.methods.factors.replay import Moment, Replay
 from cfcore.methods.knn.conventions import CONVENTIONS
 from cfcore.methods.knn.model import KNN
 from cfcore.methods.knn.similarity import Similarity
+from cfcore.movielens import load_movielens
 from cfcore.ratings import Ratings
 from cfcore.reading import read_ratings
 from cfcore.tuned import TUNED
@@ -26,5 +28,6 @@ __all__ = [
     "SettingError",
     "Similarity",
     "evaluate",
+    "load_movielens",
     "read_ratings",
 ]

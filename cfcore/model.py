@@ -2,21 +2,24 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import ClassVar, Generic, NamedTuple, Protocol, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from cfcore import checks
+from cfcore import checks, display
 from cfcore.arrays import UNKNOWN, Mask, Positions, Vector, lookup
+from cfcore.asking import cells_of, rows_of
 from cfcore.errors import RatingsError
 from cfcore.messages import say
-from cfcore.names import name_of, positions_of
+from cfcore.names import as_names, name_of, one_name
 from cfcore.ratings import Ratings
 from cfcore.settings import Checked
 
 MAX_FILL_CELLS = 10_000_000
+BATCH_CELLS = 1_000_000  # that recommend_all scores at a time
+LONG_SUM = 8  # an explanation's repr leaves out more terms than this
 
 
 class Estimates(NamedTuple):
@@ -30,11 +33,34 @@ class Explanation:
 
     terms: dict[str, float]
     fallback: str | None  # why the method had nothing to go on, if so
+    names: tuple[str, str] | None = field(default=None, compare=False)  # the user and the item, if asked by name
+
+    def __init_subclass__(cls) -> None:
+        cls.__repr__ = Explanation.__repr__  # type: ignore[method-assign]  # or `dataclass` would print every array
 
     @property
     def prediction(self) -> float:
         """Unclipped."""
         return sum(self.terms.values())
+
+    def __repr__(self) -> str:
+        fallback = f", fallback={self.fallback!r}" if self.fallback else ""
+        return f"{type(self).__name__}({self._sum()}{fallback})"
+
+    def _repr_html_(self) -> str:
+        title = say("The prediction")
+        if self.names:
+            title = say("The prediction for {user} and {item}", user=self.names[0], item=self.names[1])
+        total = say("Before any clipping to the scale: {sum}", sum=self._sum())
+        return display.page(title, self.fallback or "", *display.working(self), total)
+
+    def _sum(self) -> str:
+        """r̂ = μ + β_u = 3 − 0.5 = 2.5"""
+        if len(self.terms) > LONG_SUM:
+            return f"r̂ = {display.number(self.prediction)}"
+        numbers = " + ".join(map(display.number, self.terms.values())).replace("+ −", "− ")
+        sides = ("r̂", " + ".join(self.terms), numbers, display.number(self.prediction))
+        return " = ".join(dict.fromkeys(filter(None, sides)))
 
 
 Why = TypeVar("Why", bound=Explanation, covariant=True)
@@ -43,6 +69,9 @@ Why = TypeVar("Why", bound=Explanation, covariant=True)
 class Model(ABC, Generic[Why]):
     def __init__(self, ratings: Ratings) -> None:
         self.ratings = require_ratings(ratings)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(fitted to {self.ratings!r})"
 
     @abstractmethod
     def estimate(self, rows: Positions, columns: Positions) -> Estimates:
@@ -54,21 +83,13 @@ class Model(ABC, Generic[Why]):
 
     def predict(self, users: Iterable[object], items: Iterable[object], clip: bool = True) -> Vector:
         """One prediction for each pair of names."""
-        rows, columns = positions_of(users, self.ratings.user_index), positions_of(items, self.ratings.item_index)
-        if len(rows) != len(columns):
-            raise RatingsError(
-                say(
-                    "predict takes one item for each user, not {users} users and {items} items.",
-                    users=len(rows),
-                    items=len(columns),
-                )
-            )
-        values = self.estimate(rows, columns).values
+        values = self.estimate(*cells_of(self.ratings, users, items)).values
         return self.clip(values) if clip else values
 
     def explain(self, user: object, item: object) -> Why:
-        row = self.ratings.user_index.get(name_of(user), UNKNOWN)
-        return self.explain_cell(row, self.ratings.item_index.get(name_of(item), UNKNOWN))
+        names = one_name(user), one_name(item)
+        (row,), (column,) = cells_of(self.ratings, names[:1], names[1:])
+        return replace(self.explain_cell(int(row), int(column)), names=names)
 
     def clip(self, values: Vector) -> Vector:
         return np.clip(values, *self.ratings.scale)
@@ -98,16 +119,31 @@ class Model(ABC, Generic[Why]):
 
     def recommend(self, user: object, n: int = 10, min_support: int = 0) -> pd.DataFrame:
         """The user's n best unrated items, by unclipped score, among those with at least `min_support` ratings."""
-        checks.whole_number("n", n, least=0)
-        checks.whole_number("min_support", min_support, least=0)
-        row = np.array([self.ratings.user_index.get(name_of(user), UNKNOWN)])
-        ((columns, (scores, _)),) = self.best_unrated(row, n, min_support)
+        ((columns, (scores, _)),) = self.best_unrated(rows_of(self.ratings, [one_name(user)]), n, min_support)
         return pd.DataFrame({"item": [self.ratings.items[column] for column in columns], "score": scores})
+
+    def recommend_all(self, users: Iterable[object] | None = None, n: int = 10, min_support: int = 0) -> pd.DataFrame:
+        """`recommend` for these users, or for all: the columns user, item and score, with each user's best first."""
+        names = self.ratings.users if users is None else [name_of(user) for user in as_names(users)]
+        rows, batch = rows_of(self.ratings, names), max(BATCH_CELLS // len(self.ratings.items), 1)
+        lists = (
+            each
+            for at in range(0, len(rows), batch)
+            for each in self.best_unrated(rows[at : at + batch], n, min_support)
+        )
+        entries = [
+            (user, self.ratings.items[column], score)
+            for user, (columns, estimates) in zip(names, lists, strict=True)
+            for column, score in zip(columns, estimates.values, strict=True)
+        ]
+        return pd.DataFrame(entries, columns=["user", "item", "score"])
 
     def best_unrated(
         self, rows: Positions, n: int, min_support: int = 0, known: Ratings | None = None
     ) -> list[tuple[Positions, Estimates]]:
         """Each user's n best items, by position. What is rated is told by `known`, or else by the model's ratings."""
+        checks.whole_number("n", n, least=0)
+        checks.whole_number("min_support", min_support, least=0)
         known = self.ratings if known is None else known
         supported = np.flatnonzero(known.item_counts >= min_support).astype(np.int32)
         unrated = [np.setdiff1d(supported, known.columns[known.span(row)], assume_unique=True) for row in rows]
@@ -143,6 +179,12 @@ class Spec(Protocol):
     def fit(self, ratings: Ratings) -> Model[Explanation]: ...
 
 
+class Learner(Protocol):
+    """The least that can be evaluated: `fit` returns something with `predict(users, items)`."""
+
+    def fit(self, ratings: Ratings, /) -> Any: ...
+
+
 class Cost(NamedTuple):
     """Roughly what one fit takes, with predictions for the ratings' users."""
 
@@ -173,7 +215,10 @@ def best_first(scores: Vector) -> Positions:
 def require_ratings(ratings: Ratings) -> Ratings:
     if not isinstance(ratings, Ratings):
         raise RatingsError(
-            say("Expected cfcore.Ratings, not {kind}. See Ratings.from_matrix.", kind=type(ratings).__name__)
+            say(
+                "Expected cfcore.Ratings, not {kind}. See Ratings.from_matrix and Ratings.from_frame.",
+                kind=type(ratings).__name__,
+            )
         )
     if not len(ratings):
         raise RatingsError(say("There are no ratings to learn from. Add at least one rating."))

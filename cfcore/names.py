@@ -53,12 +53,49 @@ def shortened(names: Iterable[str], most: int) -> tuple[str, ...]:
     return distinct(name if len(name) <= most else f"{name[:room]}…" for name in names)[0]
 
 
-def encode(names: Any) -> tuple[Positions, list[str]]:
-    """Number a sequence of names by first appearance. Returns each entry's number, and the different names."""
-    if isinstance(names, str) or not isinstance(names, Iterable):
+def as_names(names: Any) -> Any:
+    """A flat array of names, from a list, a Series, or a table of one column."""
+    if not pd.api.types.is_list_like(names):
         raise RatingsError(
             say("Expected a sequence of names, such as [{value}], but got the single value {value}.", value=repr(names))
         )
+    if isinstance(names, set | frozenset) and len(names) > 1:
+        raise RatingsError(say("A set of names has no order. Give them as a list."))
+    if isinstance(names, Mapping) and names:
+        raise RatingsError(say("Expected a sequence of names, but got a dict. Give its keys or its values as a list."))
+    if not isinstance(names, pd.Series | pd.Index):
+        names = np.asarray(names) if hasattr(names, "__array__") else np.fromiter(names, dtype=object)
+    if sum(length > 1 for length in names.shape) > 1 or (names.ndim > 1 and len(names) < names.size):
+        raise RatingsError(
+            say("Expected one column of names, but got a table of the shape {shape}.", shape=str(names.shape))
+        )
+    names = names.ravel() if names.ndim > 1 else names
+    if names.dtype == object and pd.api.types.infer_dtype(names) in ("mixed", "mixed-integer", "unknown-array"):
+        return np.fromiter(map(_unwrapped, names), dtype=object)
+    return names
+
+
+def one_name(name: Any) -> str:
+    """The name in 11, or in [11]."""
+    return name_of(_unwrapped(name))
+
+
+def _unwrapped(name: Any) -> Any:
+    if not pd.api.types.is_list_like(name) or (isinstance(name, tuple) and len(name) > 1):  # a key of several parts
+        return name
+    names = as_names(name)
+    if len(names) != 1:
+        raise RatingsError(
+            say(
+                "Expected one name, but got a list of {count:,}. For many, use predict or recommend_all.",
+                count=len(names),
+            )
+        )
+    return next(iter(names))
+
+
+def encode(names: Any) -> tuple[Positions, list[str]]:
+    """Number a sequence of names by first appearance. Returns each entry's number, and the different names."""
     if not isinstance(names, np.ndarray | pd.Series | pd.Index):
         names = np.fromiter(names, dtype=object)
     codes, uniques = pd.factorize(names, use_na_sentinel=False)

@@ -11,11 +11,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cfcore import display
 from cfcore.arrays import UNKNOWN, Mask, Matrix, Positions, Vector, stable_order
 from cfcore.errors import RatingsError
 from cfcore.messages import say
 from cfcore.names import distinct, encode, name_of, numbered
 from cfcore.scale import LARGEST_RATING, Scale, checked_scale, guess_scale, minus_one_is_missing
+
+SHOWN = 10  # users, and items, in a notebook's table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -156,6 +159,22 @@ class Ratings:
 
     def __repr__(self) -> str:
         return f"Ratings({len(self):,} ratings, {len(self.users):,} users, {len(self.items):,} items)"
+
+    def _repr_html_(self) -> str:
+        """The matrix, or its busiest part."""
+        rows, columns = (np.sort(np.argsort(-n, kind="stable")[:SHOWN]) for n in (self.user_counts, self.item_counts))
+        cells = [[np.nan if (n := self.find(u, i)) is None else self.values[n] for i in columns] for u in rows]
+        table = pd.DataFrame(cells, [self.users[u] for u in rows], [self.items[i] for i in columns], dtype=float)
+        title = say(
+            "Ratings: {count:,}. Users: {users:,}. Items: {items:,}. Scale: {low} to {high}.",
+            count=len(self),
+            users=len(self.users),
+            items=len(self.items),
+            low=display.number(self.scale[0]),
+            high=display.number(self.scale[1]),
+        )
+        cut = say("The table shows the users and items with the most ratings.") if table.shape != self.shape else ""
+        return display.page(title, table, cut, *self.notes[:SHOWN])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Ratings) and self.fingerprint == other.fingerprint

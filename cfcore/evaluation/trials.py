@@ -10,11 +10,12 @@ import pandas as pd
 from cfcore import checks
 from cfcore.arrays import Mask, Vector
 from cfcore.errors import SettingError
+from cfcore.evaluation.guests import aligned, fitted
 from cfcore.evaluation.metrics import Banded, banded, mae, rmse
 from cfcore.evaluation.splits import Split
 from cfcore.evaluation.top_n import MOST_CANDIDATES, judge_lists
 from cfcore.messages import say
-from cfcore.model import Explanation, Model, Spec
+from cfcore.model import Explanation, Learner, Model
 from cfcore.ratings import Ratings
 
 TRAINING_SAMPLE = 20_000  # the training error is taken on about this many ratings at most
@@ -35,7 +36,7 @@ def errors_on(model: Model[Explanation], part: Ratings) -> tuple[Vector, Mask]:
 class Trial:
     """A method, how the ratings are split, and what is measured beyond the error."""
 
-    spec: Spec
+    spec: Learner
     split: Split
     top_n: int | None = None
     training_error: bool = False
@@ -57,8 +58,16 @@ class Trial:
 
     def run(self, ratings: Ratings, fold: int) -> FoldResult:
         training, test = self.split.parts(ratings, fold)
+        return self._judge(training, training, test)
+
+    def run_on(self, ratings: Ratings, test: Ratings | pd.DataFrame) -> FoldResult:
+        """Learn from all the ratings, and test on a set that may have users and items of its own."""
+        return self._judge(ratings, *aligned(ratings, test))
+
+    def _judge(self, given: Ratings, training: Ratings, test: Ratings) -> FoldResult:
+        """`training` is `given`, with the same users and items as `test`."""
         start = time.perf_counter()
-        model = self.spec.fit(training)  # so every mean, bias, similarity and weight comes from the training part
+        model = fitted(self.spec, given, training)  # so every mean, bias and weight comes from the training part
         errors, fallback = errors_on(model, test)
         seconds = time.perf_counter() - start
 
@@ -81,11 +90,12 @@ class Trial:
 
 
 def evaluate(
-    spec: Spec,
+    spec: Learner,
     ratings: Ratings,
     folds: int | str = 5,
     seed: int = 0,
     *,
+    test: Ratings | pd.DataFrame | None = None,
     holdout: float | None = None,
     share: float = 1,
     top_n: int | None = None,
@@ -93,9 +103,17 @@ def evaluate(
 ) -> pd.DataFrame:
     """A row a fold: rmse, mae, coverage, tested and seconds. Fallbacks count in the error.
 
+    `spec` needs only `fit(ratings)`, returning something with `predict(users, items)`. `test` replaces the folds.
     `folds` may be "leave_one_out". `holdout=0.2` tests once, on a fifth. `share` trains on less than is available.
     `top_n=10` adds precision, recall, ndcg and ranked_users, and `training_error` adds training_rmse.
     """
+    if isinstance(folds, Ratings | pd.DataFrame):
+        raise SettingError(say("The third argument is the number of folds. Give a test set as test=…"))
     trial = Trial(spec, Split(folds, seed, holdout, share), top_n, training_error)
-    rows = [trial.run(ratings, fold).scores for fold in range(trial.split.fold_count(ratings))]
+    if test is None:
+        rows = [trial.run(ratings, fold).scores for fold in range(trial.split.fold_count(ratings))]
+    elif trial.split == Split(seed=seed):
+        rows = [trial.run_on(ratings, test).scores]
+    else:
+        raise SettingError(say("With a test set, nothing is split: leave out folds, holdout and share."))
     return pd.DataFrame(rows).rename_axis("fold")
