@@ -15,7 +15,7 @@ from cfcore.reading.limits import MAX_CELLS, check_cells
 class Grid:
     cells: Cells
     widths: Positions  # how many cells each row had before it was padded with blanks
-    separator: str | None = None  # None for a workbook
+    separator: str | None = None  # None for a workbook or JSON
 
 
 def grid_of(rows: Iterable[list[str]], separator: str | None = None) -> Grid:

@@ -3,12 +3,13 @@
 from cfcore.errors import RatingsError
 from cfcore.messages import say
 
-MAX_BYTES = 50 * 1024 * 1024  # of a file, and of a workbook once unpacked
+MAX_BYTES = 50 * 1024 * 1024  # of a file, and of what it unpacks to
 MAX_RATINGS = 1_200_000
 MAX_LINES = MAX_RATINGS + 1_000  # room for titles, a header and empty lines
 MAX_LINE_BYTES = 1024 * 1024
 MAX_CELLS = 10_000_000  # rows × columns of a text file, blanks included
 MAX_WORKBOOK_CELLS = 2_000_000  # lower, because a workbook's cell takes far more memory
+MAX_JSON_VALUES = 2_000_000  # as does a value in JSON
 
 
 def check_size(size: int) -> None:
@@ -19,13 +20,23 @@ def check_size(size: int) -> None:
 def check_unpacked_size(size: int) -> None:
     if size > MAX_BYTES:
         raise RatingsError(
-            say("Unpacked, the workbook is larger than the limit of {megabytes} MB.", megabytes=MAX_BYTES >> 20)
+            say("Unpacked, the file is larger than the limit of {megabytes} MB.", megabytes=MAX_BYTES >> 20)
         )
 
 
 def check_ratings(count: int) -> None:
     if count > MAX_RATINGS:
         raise RatingsError(say("The file holds more than the limit of {limit:,} ratings.", limit=MAX_RATINGS))
+
+
+def check_json_values(count: int) -> None:
+    if count > MAX_JSON_VALUES:
+        raise RatingsError(
+            say(
+                "The JSON holds more than the limit of {limit:,} values. Save it as CSV with one rating a line.",
+                limit=MAX_JSON_VALUES,
+            )
+        )
 
 
 def check_lines(data: bytes) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from cfcore.errors import RatingsError
 from cfcore.messages import say
 from cfcore.ratings import Ratings
+from cfcore.reading.archive import Unpacked, unpack
 from cfcore.reading.corrections import checked_corrections, letters_of, with_meanings
 from cfcore.reading.grid import Grid
 from cfcore.reading.limits import MAX_BYTES, check_size
@@ -19,6 +20,7 @@ from cfcore.reading.matrix import MatrixTable
 from cfcore.reading.stated_scale import take_scale
 from cfcore.reading.table import find_table
 from cfcore.reading.text import detect_encoding, text_grid
+from cfcore.reading.titles import with_titles
 from cfcore.reading.values import AmbiguousError, Choice, Marker
 from cfcore.reading.view import Marks, View, view_of
 from cfcore.reading.workbook import is_workbook, open_workbook, sheet_grid, sheet_names
@@ -67,7 +69,7 @@ def read_ratings(
     keep_rows: Sequence[int] | None = None,
     values: Mapping[str, float] | None = None,
 ) -> Ratings:
-    """Read a text file or workbook, given as a path or a binary file. What is not given is worked out.
+    """Read a text file or workbook, packed or not, given as a path or a binary file. What is not given is worked out.
 
     layout: "users" or "items" for a matrix with these as its rows, or "long" for one rating a line.
     missing: the number or word that means "not rated", or a list of them.
@@ -120,7 +122,8 @@ def preview(
     try:
         if layout not in (None, *LAYOUTS):
             raise RatingsError(say("layout must be “users”, “items” or “long”, not “{layout}”.", layout=layout))
-        grid = _grid(_contents(source), sheet, encoding, found)
+        file = unpack(_contents(source), sheet)
+        grid = _grid(file, sheet, encoding, layout, found)
         stated = take_scale(grid)
         scale = stated if scale is None else scale
         given = checked_corrections(grid.cells.shape, header, names, cells, drop_rows, keep_rows)
@@ -157,14 +160,19 @@ def preview(
         found.update(view=view_of(written, marks), size=written.shape)
     if "columns" in found:
         found.update(names=next((letters_of(number - 1) for number in marks.names), ""))
-    if ratings is not None and len(found.get("sheets", ())) > 1:
-        note = say(
-            "Read the sheet “{sheet}”, one of {count} in the workbook.",
-            sheet=found["sheet"],
-            count=len(found["sheets"]),
-        )
-        ratings = replace(ratings, notes=(note, *ratings.notes))
-    return Preview(ratings=ratings, **found)
+    return Preview(ratings=None if ratings is None else _with_source(ratings, file, found), **found)
+
+
+def _with_source(ratings: Ratings, file: Unpacked, found: dict[str, Any]) -> Ratings:
+    """With a note on which of several sheets or files was read, and the titles that another file gives."""
+    if (count := len(found.get("sheets", ()))) < 2:
+        return ratings
+    if len(file.files) > 1:
+        note = say("Read the file “{file}”, one of {count} in the zip archive.", file=file.name, count=count)
+    else:
+        note = say("Read the sheet “{sheet}”, one of {count} in the workbook.", sheet=found["sheet"], count=count)
+    ratings = replace(ratings, notes=(note, *ratings.notes))
+    return with_titles(ratings, *file.catalog) if file.catalog else ratings
 
 
 def _contents(source: Source) -> bytes:
@@ -180,13 +188,18 @@ def _contents(source: Source) -> bytes:
     return data
 
 
-def _grid(data: bytes, sheet: str | int | None, encoding: str | None, found: dict[str, Any]) -> Grid:
-    if is_workbook(data):
-        with open_workbook(data) as book:
-            found["sheets"] = sheet_names(book)
-            found["sheet"], grid = sheet_grid(book, sheet)
+def _grid(
+    file: Unpacked, sheet: str | int | None, encoding: str | None, layout: str | None, found: dict[str, Any]
+) -> Grid:
+    if several := len(file.files) > 1:  # an archive's files are chosen as a workbook's sheets are
+        found.update(sheets=file.files, sheet=file.name)
+    if is_workbook(file.data):
+        with open_workbook(file.data) as book:
+            found.setdefault("sheets", sheet_names(book))
+            name, grid = sheet_grid(book, None if several else sheet)
+            found.setdefault("sheet", name)
     else:
-        found["encoding"] = encoding or detect_encoding(data)
-        grid = text_grid(data, found["encoding"])
+        found["encoding"] = encoding or detect_encoding(file.data)
+        grid = text_grid(file.data, found["encoding"], as_matrix=layout in ("users", "items"))
     found["head"] = tuple(map(tuple, grid.cells[:HEAD_ROWS, :HEAD_COLUMNS])) if grid.cells.size else ()
     return grid

@@ -1,6 +1,7 @@
 """From the bytes of a text file to its grid."""
 
 import csv
+import html
 import io
 import re
 from collections.abc import Iterable, Iterator
@@ -10,6 +11,7 @@ from cfcore.errors import RatingsError
 from cfcore.messages import say
 from cfcore.reading.cells import DECIMAL
 from cfcore.reading.grid import Grid, grid_of
+from cfcore.reading.json_text import is_json, json_rows
 from cfcore.reading.limits import check_lines
 
 # Guessing among all the world's encodings garbles short names such as Inès and Muñoz.
@@ -23,6 +25,10 @@ _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*"')
 _SPACED_NUMBERS = re.compile(rf"[^\t;]*?(?:(?:^| +)(?:{DECIMAL}|NA|NaN|[-?])){{2}}")
 _NUMBERED_NAME = re.compile(r"\b(User|Item) \d+\b")
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
+_WEB_PAGE = re.compile(r"\s*(<[?!][^<>]*>\s*)*<(!doctype html|html|head|body|meta|table|script|div)\b", re.IGNORECASE)
+_MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*-)[-|:\s]+")
+_MARKDOWN_BAR = re.compile(r"(?<!\\)\|")
+_MARKDOWN_BOLD = re.compile(r"\*\*([^*]+)\*\*")
 
 
 def detect_encoding(data: bytes) -> str:
@@ -36,10 +42,22 @@ def detect_encoding(data: bytes) -> str:
     return encoding
 
 
-def text_grid(data: bytes, encoding: str) -> Grid:
-    check_lines(data)
+def text_grid(data: bytes, encoding: str, as_matrix: bool = False) -> Grid:
     try:
-        sample = _sample(_open(data, encoding).read(SAMPLE_CHARACTERS))
+        start = _open(data, encoding).read(SAMPLE_CHARACTERS)
+        if _WEB_PAGE.match(start):
+            raise RatingsError(
+                say(
+                    "This is a web page, not a file of ratings. Perhaps a sign-in or preview page was saved in its "
+                    "place. Download the file itself, or copy the table and paste it."
+                )
+            )
+        if is_json(start):
+            return grid_of(json_rows(_open(data, encoding).read(), as_matrix))
+        check_lines(data)
+        sample = _sample(start)
+        if _is_markdown(sample):
+            return grid_of(_markdown_rows(_open(data, encoding)), "|")
         separator = _separator(sample)
         return grid_of(_split(_open(data, encoding), separator, sample), separator)
     except (UnicodeError, LookupError):
@@ -61,6 +79,21 @@ def _sample(text: str) -> list[str]:
     if "\0" in text:
         raise RatingsError(NOT_TEXT)
     return list(islice(filter(str.strip, _QUOTED.sub("name", text).split("\n")), SAMPLE_LINES))
+
+
+def _is_markdown(sample: list[str]) -> bool:
+    """Whether a rule such as |---|:-:| stands under the first line with bars."""
+    barred = [line for line in sample if "|" in line]
+    return len(barred) > 1 and bool(_MARKDOWN_RULE.fullmatch(barred[1]))
+
+
+def _markdown_rows(lines: Iterable[str]) -> Iterator[list[str]]:
+    """Editors fill an empty cell with &nbsp;. The rule becomes an empty row, so that rows keep their numbers."""
+    for line in lines:
+        is_drawing = _MARKDOWN_RULE.fullmatch(line) or line.startswith("```")
+        cells = [] if is_drawing else _MARKDOWN_BAR.split(line)
+        texts = (html.unescape(cell).replace("\\|", "|").replace("\xa0", " ") for cell in cells)
+        yield [_MARKDOWN_BOLD.sub(r"\1", text) for text in texts]
 
 
 def _separator(sample: list[str]) -> str:

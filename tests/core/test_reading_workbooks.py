@@ -74,7 +74,7 @@ def test_a_rating_that_became_a_date_is_an_error():
         (lambda: io.BytesIO((b"1," * 1200 + b"2\n") * 1000), "1,200,000 ratings"),
         (lambda: io.BytesIO(b"a,1\n" * 5000 + b"," * 5000), "10,000,000 cells"),
         (lambda: io.BytesIO(b"1 " * 2_000_000), "line that is longer"),
-        (lambda: archive("ratings.csv", "a,b,1"), "zip archive"),
+        (lambda: archive("ratings.zip", archive("ratings.csv", "a,b,1").getvalue()), "zip archive"),
         (lambda: io.BytesIO(workbook({"Club": CLUB}).getvalue()[:2000]), "damaged"),
         (lambda: workbook({"Club": []}), "empty"),
     ],
