@@ -11,7 +11,7 @@ from cfcore import read_ratings
 from cfcore.reading import preview
 from cfcore.synthetic import Recipe
 from cfcore.writing import ratings_csv
-from cfui.features.ratings.importer import Upload
+from cfui.features.ratings.draft import Upload
 from cfui.frame import exports
 from cfui.lesson.edits import MAX_NAME
 from cfui.methods.saving import from_file, to_file

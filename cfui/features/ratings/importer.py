@@ -1,125 +1,122 @@
 """Bringing in one's own ratings: a preview of what was understood, corrections, and only then the import."""
 
-import io
-import re
-import threading
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Any, NamedTuple
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from cfcore import Ratings
 from cfcore.messages import joined, say
-from cfcore.names import shortened
-from cfcore.reading import ENCODINGS, MAX_BYTES, MAX_RATINGS, Preview, preview
+from cfcore.reading import MAX_BYTES, MAX_RATINGS
 from cfcore.slicing import busy_slice
 from cfui import markup
+from cfui.features.ratings.corrections import LABELS, Form
+from cfui.features.ratings.draft import Draft, Upload
+from cfui.features.ratings.sheet import sheet
 from cfui.kit import controls, page_state
 from cfui.kit.session import Session
-from cfui.lesson.edits import MAX_NAME, with_matrix
+from cfui.lesson.edits import with_matrix
 from cfui.lesson.lesson import MAX_SIDE, Lesson
 from cfui.locale import translated
-from cfui.numbers import exact, parse_number
-from cfui.runtime.memory import give_back_memory
+from cfui.numbers import exact
 
-LAYOUTS = {"users": say("A row for each user"), "items": say("A row for each item"), "long": say("One rating a line")}
-ROLES = {"user": say("User column"), "item": say("Item column"), "rating": say("Rating column")}
 PASTED = "the pasted table"  # what a lesson stores in place of a file's name
-MAX_COLUMN_CHOICES = 300
-_reading = threading.Lock()  # a large file takes some 200 MB while it is read, so read one at a time
 
 
-class Upload(NamedTuple):
-    name: str
-    content: bytes
-
-
-@dataclass
-class Draft:
-    """An import that has not been accepted yet. It outlives its widgets, and is in this visitor's session alone."""
-
-    file: Upload | None = None
-    pasted: str = ""
-    options: dict[str, Any] = field(default_factory=dict)
-    seen: tuple[object, Preview] | None = None  # what was read, with which options, and how that went
-    round: int = 0  # a new round has a new, empty uploader
-
-    def paste(self, text: str) -> None:
-        self.pasted, self.options = text, {}
-
-    def take(self, file: Upload | None) -> None:
-        self.file, self.options, self.seen, self.round = file, {}, None, self.round + 1
-
-    def correct(self, **options: Any) -> None:
-        renewed = {"layout", "sheet", "encoding"} & set(options)  # the columns are then other columns
-        options = self.options | ({"columns": None} if renewed else {}) | options
-        self.options = {name: value for name, value in options.items() if value is not None}
-
-    def read(self) -> Preview:
-        """A run that was overtaken may still be reading an earlier file, so each result says what it is of."""
-        asked = content, options = self.file.content if self.file else self.pasted.encode(), self.options
-        if (seen := self.seen) is None or seen[0] != asked:
-            with st.spinner(translated(say("Reading…"))), _reading:
-                if (seen := self.seen) is None or seen[0] != asked:
-                    seen = self.seen = asked, _with_short_names(preview(io.BytesIO(content), **options))
-                    give_back_memory()
-        return seen[1]
-
-
-def _with_short_names(seen: Preview) -> Preview:
-    """Names of any length would make a lesson too large to open again."""
-    ratings = seen.ratings
-    if ratings is None or not (count := sum(len(name) > MAX_NAME for name in (*ratings.users, *ratings.items))):
-        return seen
-    note = say(
-        "Shortened {count:,} name(s) that had more than the limit of {limit} characters.", count=count, limit=MAX_NAME
-    )
-    users, items = shortened(ratings.users, MAX_NAME), shortened(ratings.items, MAX_NAME)
-    return replace(seen, ratings=replace(ratings, users=users, items=items, notes=(note, *ratings.notes)))
+@cache
+def _style() -> str:
+    return f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>"
 
 
 def importer(session: Session) -> None:
     draft = page_state.state_of("draft", Draft)
     if arrived := st.session_state.get(f"upload_{draft.round}"):  # an uploader forgets its file when it leaves the page
         draft.take(Upload(arrived.name, arrived.getvalue()))
+    st.html(_style())
+    with st.container(horizontal=True, vertical_alignment="center", key="import_source"):
+        _source(session, draft)
+    if not draft.file and not draft.pasted.strip():
+        st.button(translated(say("Preview the pasted table")))  # the click itself sends the text
+        return
+    with st.container():  # for the spinner, so that the controls below keep their places and their focus
+        seen = draft.read()
+    form = Form(session, draft.corrections, seen, is_file=bool(draft.file))
+    with st.container(key="import_preview"):
+        with st.container():
+            _outcome(session, draft, form)
+        with st.container(key="import_sheet"):
+            if seen.view.rows:
+                st.html(sheet(seen))
+        with st.container():
+            _other_corrections(session, draft, form)
+            if seen.ratings is not None:
+                st.html(_result(seen.ratings))
+
+
+def _source(session: Session, draft: Draft) -> None:
+    if draft.file:
+        st.html(markup.tag("strong", draft.file.name, style="overflow-wrap: anywhere"))
+        controls.action(session, say("Discard this file"), partial(draft.take, None), key="discard_file")
     label = say(
-        "A file of ratings (CSV, TSV, text, xlsx, xls or ods, up to {megabytes} MB and {ratings:,} ratings)",
+        "A file of ratings (CSV, TSV, text, JSON, xlsx, xls, ods, gz or zip, "
+        "up to {megabytes} MB and {ratings:,} ratings)",
         megabytes=MAX_BYTES >> 20,
         ratings=MAX_RATINGS,
     )
     st.file_uploader(translated(label), key=f"upload_{draft.round}")
-    if file := draft.file:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.html(markup.tag("strong", file.name, style="overflow-wrap: anywhere"))
-            controls.action(session, say("Discard this file"), partial(draft.take, None), key="discard_file")
-    else:
+    if not draft.file:
         shown = controls.bound(session, "import_pasted", draft.pasted, page_state.calling(draft.paste))
         st.text_area(translated(say("Or paste a table")), **shown, height=90, max_chars=2_000_000)
-        if not draft.pasted.strip():
-            st.button(translated(say("Preview the pasted table")))  # the click itself sends the text
-            return
-    seen = draft.read()
-    _outcome(session, draft, seen, file.name if file else PASTED)
-    with st.expander(
-        translated(say("Correct what was understood")), expanded=seen.ratings is None and not seen.choices
-    ):
-        _corrections(session, draft, seen, is_file=bool(file))
 
 
-def _outcome(session: Session, draft: Draft, seen: Preview, name: str) -> None:
-    if (ratings := seen.ratings) is None:
-        head = markup.table([""] * max(map(len, seen.head)), seen.head) if seen.head else ""
-        st.html(markup.join(markup.notice(seen.error, " ", say("Nothing was changed."), kind="problem"), head))
-        with controls.row():
-            for number, (label, options) in enumerate(seen.choices):
-                controls.action(
-                    session, markup.plain_label(label), partial(draft.correct, **options), key=f"choice_{number}"
-                )
-        return
+def _outcome(session: Session, draft: Draft, form: Form) -> None:
+    """What was understood, or else the error with its answers and the control that mends it."""
+    corrections, seen = draft.corrections, form.seen
+    refusal = next(iter(corrections.refused.values()), None)
+    error, mend = (refusal.reason, refusal.option) if refusal else (seen.error, seen.mend)
+    with st.container(key="import_outcome"):
+        if seen.ratings is None or refusal:
+            st.html(markup.notice(error, " ", say("Nothing was changed."), kind="problem"))
+            _answers(session, draft, () if refusal else seen.choices)
+        else:
+            st.html(markup.notice(_summary(seen.ratings), kind="good"))
+            accept = partial(_accept, session, draft)
+            controls.action(session, say("Use these ratings"), accept, type="primary", key="accept_import")
+
+    # A control that has come out stays out, or it would vanish under the hand that is using it.
+    needed = [option for option in (mend, "values" if seen.words else None) if option in LABELS]
+    corrections.in_view = list(dict.fromkeys([*needed, *corrections.in_view]))
+    corrections.is_unfolded |= bool(error and seen.view.rows and not needed and not seen.choices)
+    with st.container(key="import_form_in_view"):
+        form.draw(corrections.in_view)
+
+
+def _other_corrections(session: Session, draft: Draft, form: Form) -> None:
+    corrections = draft.corrections
+    label = translated(say("Correct what was understood"))
+    fold = st.expander(label, expanded=corrections.is_unfolded, key=f"import_fold_{draft.round}")
+    with fold, st.container(key="import_form"):
+        form.draw(option for option in LABELS if option not in corrections.in_view)
+    if corrections.options:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if changed := [label for option, label in LABELS.items() if option in corrections.options]:
+                note = say("Corrected: {settings}", settings=joined(changed, " · "))
+                st.html(markup.tag("p", note, css="cf-changed"), width="content")
+            controls.action(session, say("Clear the corrections"), draft.start_again, key="clear_corrections")
+
+
+def _answers(session: Session, draft: Draft, choices: tuple[tuple[str, dict[str, Any]], ...]) -> None:
+    with controls.row():
+        for number, (label, options) in enumerate(choices):
+            answer = partial(draft.corrections.answer, options)
+            controls.action(session, markup.plain_label(label), answer, key=f"choice_{number}")
+
+
+def _summary(ratings: Ratings) -> str:
     (users, items), (low, high) = ratings.shape, ratings.scale
-    summary = say(
+    return say(
         "Understood: {ratings:,} ratings by {users:,} users of {items:,} items, on a scale of {low} to {high}.",
         ratings=len(ratings),
         users=users,
@@ -127,23 +124,27 @@ def _outcome(session: Session, draft: Draft, seen: Preview, name: str) -> None:
         low=exact(low),
         high=exact(high),
     )
-    st.html(
-        markup.join(markup.notice(summary, kind="good"), _corner(ratings), *map(markup.caption, ratings.notes[:12]))
-    )
 
-    def accept() -> None:
-        large = max(ratings.shape) > MAX_SIDE
-        session.imported = dict.fromkeys(("compare", "recommend"), "import" if large else "lesson")
-        shown = busy_slice(ratings, 20, 12) if large else ratings
-        whole: dict[str, Any] = {"upload": name, "dataset": ratings} if large else {}
-        session.change(lambda lesson: replace(with_matrix(lesson, shown), **whole))
-        done = say("Imported the pasted table.") if name == PASTED else say("Imported {file}.", file=name)
-        advice = say("Predictions and Recommend list each user's top items. Undo brings back the matrix before.")
-        session.news = (joined([done, advice]),)
-        draft.paste("")
-        draft.take(None)
 
-    controls.action(session, say("Use these ratings"), accept, type="primary", key="accept_import")
+def _accept(session: Session, draft: Draft) -> None:
+    """The click may bring a last correction with it, so the ratings are not simply those that were on the page."""
+    if (ratings := draft.read().ratings) is None or draft.corrections.refused:
+        return
+    name, large = draft.file.name if draft.file else PASTED, max(ratings.shape) > MAX_SIDE
+    session.imported = dict.fromkeys(("compare", "recommend"), "import" if large else "lesson")
+    shown = busy_slice(ratings, 20, 12) if large else ratings
+    whole: dict[str, Any] = {"upload": name, "dataset": ratings} if large else {}
+    session.change(lambda lesson: replace(with_matrix(lesson, shown), **whole))
+    done = say("Imported the pasted table.") if name == PASTED else say("Imported {file}.", file=name)
+    advice = say("Predictions and Recommend list each user's top items. Undo brings back the matrix before.")
+    session.news = (joined([done, advice]),)
+    draft.paste("")
+    draft.take(None)
+
+
+def _result(ratings: Ratings) -> markup.Html:
+    title = markup.heading(say("The first users and items, as they would be imported"))
+    return markup.join(*map(markup.caption, ratings.notes[:12]), title, _corner(ratings))
 
 
 def _corner(ratings: Ratings, rows: int = 5, columns: int = 5) -> markup.Html:
@@ -155,77 +156,6 @@ def _corner(ratings: Ratings, rows: int = 5, columns: int = 5) -> markup.Html:
         [user, *(text(row, column) for column in range(len(items)))] for row, user in enumerate(ratings.users[:rows])
     ]
     return markup.table([say("User"), *items], body)
-
-
-def _corrections(session: Session, draft: Draft, seen: Preview, is_file: bool) -> None:
-    def writer(option: str, read: Any = lambda value: value) -> controls.Write:
-        def write(lesson: Lesson, value: Any) -> Lesson:
-            draft.correct(**{option: read(value)})
-            return lesson
-
-        return write
-
-    def select(
-        name: str, label: str, choices: Mapping[Any, str], value: object, write: controls.Write | None = None
-    ) -> None:
-        key = f"import_{name}_{abs(hash(tuple(choices)))}"
-        controls.choose(session, st.selectbox, label, key, choices, value, write or writer(name), width=200)
-
-    with controls.row():
-        select("layout", say("Layout"), LAYOUTS, draft.options.get("layout", seen.layout))
-        if len(seen.sheets) > 1:
-            select("sheet", say("Sheet"), {sheet: sheet for sheet in seen.sheets}, seen.sheet)
-        if is_file and not seen.sheets:
-            encodings = {name: name for name in (*ENCODINGS, seen.encoding) if name}
-            select("encoding", say("Encoding"), encodings, seen.encoding)
-        missing, scale = draft.options.get("missing", ""), draft.options.get("scale", ())
-        shown = controls.bound(
-            session,
-            "import_missing",
-            missing if isinstance(missing, str) else exact(missing),
-            writer("missing", _marker),
-        )
-        st.text_input(
-            translated(say("Missing marker")), **shown, placeholder=translated(say("blank, −1, NA…")), width=150
-        )
-        ends = translated(say("{low} to {high}", low=exact(scale[0]), high=exact(scale[1]))) if scale else ""
-        shown = controls.bound(session, "import_scale", ends, writer("scale", _scale))
-        st.text_input(translated(say("Scale")), **shown, placeholder=translated(say("such as 1 to 5")), width=150)
-        if seen.layout == "long" and len(seen.labels) >= 3:
-            used = list(seen.columns if len(seen.columns) == 3 else draft.options.get("columns", seen.labels[:3]))
-            labels = {label: label for label in seen.labels}
-            for n, (role, title) in enumerate(ROLES.items()):
-                select(role, title, labels, used[n], writer("columns", partial(_with_column, used, n)))
-    if seen.layout != "long" and 0 < len(seen.labels) <= MAX_COLUMN_CHOICES:
-        used = [label for label in draft.options.get("columns", seen.columns) if label in seen.labels]
-        shown = controls.bound(
-            session,
-            f"import_columns_{abs(hash(seen.labels))}",
-            used,
-            writer("columns", lambda kept: kept or None),
-            "default",
-        )
-        st.multiselect(translated(say("Columns that hold ratings")), seen.labels, **shown)
-
-
-def _with_column(used: list[str], role: int, label: str) -> list[str]:
-    """A column that another role had is swapped with it."""
-    return [label if n == role else used[role] if old == label else old for n, old in enumerate(used)]
-
-
-def _marker(text: str) -> float | str | None:
-    try:
-        return parse_number(text)
-    except ValueError:
-        return text.strip() or None
-
-
-def _scale(text: str) -> tuple[float, ...] | None:
-    """Between the ends stands a dash, a space, or the word for "to" in any language."""
-    ends = re.fullmatch(r"\s*(\S+?)\s*(?:to|[^\W\d]+\s|\.\.|[-–~\s])\s*(\S+)\s*", text)
-    if text.strip() and not ends:
-        raise ValueError(say("Give the scale as two numbers, such as 1 to 5."))
-    return tuple(map(parse_number, ends.groups())) if ends else None
 
 
 def large_import(session: Session) -> None:
