@@ -13,8 +13,8 @@ from cfcore.messages import say
 from cfcore.ratings import Ratings
 from cfcore.reading.limits import MAX_BYTES, MAX_CELLS
 from cfcore.reading.stated_scale import with_scale
-from cfcore.reading.words import FORMULA_STARTS, is_reserved
 from cfcore.scale import Scale
+from cfcore.words import FORMULA_STARTS, is_reserved
 
 CORNER = "user"  # tells the reader that this row is a header and that users are rows, even if every name is a number
 XLSX_ROWS, XLSX_COLUMNS = 1_048_576, 16_384

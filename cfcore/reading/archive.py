@@ -14,7 +14,7 @@ from cfcore.errors import RatingsError
 from cfcore.messages import say
 from cfcore.reading.extent import ZIP_SIGNATURE
 from cfcore.reading.limits import MAX_BYTES, check_unpacked_size
-from cfcore.reading.words import role_of
+from cfcore.words import role_of
 
 GZIP_SIGNATURE = b"\x1f\x8b"
 _WORKBOOK_PARTS = {"content.xml", "xl/workbook.xml"}

@@ -14,7 +14,7 @@ from cfcore.reading.cells import (
     numbers_in,
     too_large_for_ratings,
 )
-from cfcore.reading.words import role_of
+from cfcore.words import role_of
 
 TOP_ROWS = 50  # titles and the header are among this many rows
 LARGEST_USUAL_RATING = 100

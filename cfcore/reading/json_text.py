@@ -10,7 +10,7 @@ from cfcore.errors import RatingsError
 from cfcore.messages import say
 from cfcore.names import name_of
 from cfcore.reading.limits import check_json_values
-from cfcore.reading.words import role_of
+from cfcore.words import role_of
 
 _START = re.compile(r'\s*(\{\s*["\'}]|\[\s*[\[{\]])')
 _NEXT_RECORD = re.compile(r"(?<=\})(?=\s*\n\{)")

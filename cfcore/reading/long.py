@@ -24,7 +24,7 @@ from cfcore.reading.cells import (
 )
 from cfcore.reading.table import Table, listed, note_skipped
 from cfcore.reading.values import AmbiguousError, Marker, Place, read_values
-from cfcore.reading.words import name_in, role_of
+from cfcore.words import name_in, role_of
 
 SAMPLE_ROWS = 1_000
 _NUMBERED_COLUMN = re.compile(r"(V|X|Column ?)?\d?")  # no header, or that of R or pandas

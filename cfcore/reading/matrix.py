@@ -25,8 +25,8 @@ from cfcore.reading.cells import (
 from cfcore.reading.corrections import Corrections
 from cfcore.reading.table import Table, listed, note_skipped
 from cfcore.reading.values import NO_RATINGS, Marker, Place, read_values
-from cfcore.reading.words import QUESTION, name_in, role_of
 from cfcore.scale import LARGEST_RATING
+from cfcore.words import QUESTION, name_in, role_of
 
 # Max and Min are people too, so these summaries are known by their values.
 SUMMARIES_BY_VALUE = {"max": np.fmax.reduce, "min": np.fmin.reduce}

@@ -15,7 +15,7 @@ from cfcore.reading.corrections import Corrections
 from cfcore.reading.grid import Grid
 from cfcore.reading.header import TOP_ROWS, find_start, is_remark
 from cfcore.reading.values import NO_RATINGS, AmbiguousError, Fault
-from cfcore.reading.words import name_in, role_of
+from cfcore.words import name_in, role_of
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from cfcore.names import distinct
 from cfcore.ratings import Ratings
 from cfcore.reading.cells import WORD, kinds_of
 from cfcore.reading.text import detect_encoding, text_grid
-from cfcore.reading.words import name_in, role_of
+from cfcore.words import name_in, role_of
 
 
 def with_titles(ratings: Ratings, file: str, data: bytes) -> Ratings:
