@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -14,9 +14,11 @@ import pandas as pd
 from cfcore import display
 from cfcore.arrays import UNKNOWN, Mask, Matrix, Positions, Vector, stable_order
 from cfcore.errors import RatingsError
+from cfcore.guards import Missing, ratings_among
 from cfcore.messages import say
-from cfcore.names import distinct, encode, name_of, numbered
-from cfcore.scale import LARGEST_RATING, Scale, checked_scale, guess_scale, minus_one_is_missing
+from cfcore.names import distinct
+from cfcore.scale import LARGEST_RATING, Scale, checked_scale, guess_scale
+from cfcore.tables import Entries, frame_entries, matrix_entries
 
 SHOWN = 10  # users, and items, in a notebook's table
 
@@ -90,69 +92,34 @@ class Ratings:
         users: Iterable[object] | None = None,
         items: Iterable[object] | None = None,
         scale: Sequence[float] | None = None,
-        missing: float | None = -1,
+        missing: Missing = "auto",
     ) -> Ratings:
-        """From a row of numbers for each user. `missing`, None and NaN mean "not rated"."""
-        if isinstance(matrix, pd.DataFrame):
-            users = matrix.index if users is None else users
-            items = matrix.columns if items is None else items
-            matrix = matrix.to_numpy(dtype=object, na_value=np.nan)
-        try:
-            dense = np.array(matrix, dtype=np.float64)
-        except (TypeError, ValueError, OverflowError) as error:
-            raise RatingsError(
-                say("The matrix must be rows of numbers, all of one length: {detail}", detail=str(error))
-            ) from None
-        if dense.ndim != 2:
-            raise RatingsError(say("The matrix must be a list of rows, such as [[5, -1, 3], [4, 2, -1]]."))
-        user_names = numbered("User", len(dense)) if users is None else tuple(map(name_of, users))
-        item_names = numbered("Item", dense.shape[1]) if items is None else tuple(map(name_of, items))
-        if (len(user_names), len(item_names)) != dense.shape:
-            raise RatingsError(
-                say(
-                    "The matrix has {rows} rows and {columns} columns, but there are names for {users} users and "
-                    "{items} items.",
-                    rows=dense.shape[0],
-                    columns=dense.shape[1],
-                    users=len(user_names),
-                    items=len(item_names),
-                )
-            )
-        rows, columns = np.nonzero(~np.isnan(dense) & (dense != missing))
-        return cls.from_cells(user_names, item_names, rows, columns, dense[rows, columns], scale)
+        """From a row of numbers for each user: lists, an array, a sparse matrix or a DataFrame.
+
+        None, NaN and `missing` mean "not rated". By default so does −1, unless the scale or other ratings are negative.
+        Numbers that may be no ratings raise an error. With `missing=None`, every number is a rating.
+        """
+        entries = matrix_entries(matrix, users, items)
+        return cls._of(ratings_among(entries, scale, missing, has_labels=isinstance(matrix, pd.DataFrame)), scale)
 
     @classmethod
-    def from_frame(cls, frame: pd.DataFrame, scale: Sequence[float] | None = None) -> Ratings:
-        """From the columns user, item and rating. NaN is missing, and so is −1 unless the scale has negatives."""
-        for column in ("user", "item", "rating"):
-            if column not in frame.columns:
-                raise RatingsError(
-                    say("The frame needs the columns user, item and rating, but has no “{column}”.", column=column)
-                )
-            if column != "rating" and frame[column].isna().any():
-                raise RatingsError(
-                    say(
-                        "Row {row} of the frame has no {column}.",
-                        row=frame.index[frame[column].isna()][0],
-                        column=column,
-                    )
-                )
-        values = pd.to_numeric(frame["rating"], errors="coerce").to_numpy(dtype=np.float64, na_value=np.nan)
-        for n in np.flatnonzero(np.isnan(values) & frame["rating"].notna().to_numpy())[:1]:
-            user, item, rating = (frame[column].iloc[n] for column in ("user", "item", "rating"))
-            raise RatingsError(
-                say(
-                    "The rating “{rating}” by “{user}” for “{item}” is not a number.",
-                    rating=rating,
-                    user=user,
-                    item=item,
-                )
-            )
-        rated = ~np.isnan(values)
-        if minus_one_is_missing(values, scale):
-            rated &= values != -1
-        (rows, users), (columns, items) = _number_names(frame["user"]), _number_names(frame["item"])
-        return cls.from_cells(users, items, rows[rated], columns[rated], values[rated], scale)
+    def from_frame(
+        cls,
+        frame: pd.DataFrame,
+        scale: Sequence[float] | None = None,
+        missing: Missing = "auto",
+        *,
+        user: Hashable = None,
+        item: Hashable = None,
+        rating: Hashable = None,
+    ) -> Ratings:
+        """From a rating a row. Columns with usual names, such as userId and movieId, need not be pointed out."""
+        entries = frame_entries(frame, {"user": user, "item": item, "rating": rating})
+        return cls._of(ratings_among(entries, scale, missing, has_labels=False), scale)
+
+    @classmethod
+    def _of(cls, found: Entries, scale: Sequence[float] | None) -> Ratings:
+        return cls.from_cells(found.users, found.items, found.rows, found.columns, found.values, scale, found.notes)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -294,9 +261,3 @@ class Ratings:
         """The columns user, item and rating, a row a rating."""
         users, items = pd.array(self.users, dtype="str"), pd.array(self.items, dtype="str")
         return pd.DataFrame({"user": users.take(self.rows), "item": items.take(self.columns), "rating": self.values})
-
-
-def _number_names(column: pd.Series) -> tuple[Positions, list[str]]:
-    codes, names = encode(column)
-    merged, names = encode(names)  # 1 and "1" differ as values, but are one name
-    return merged[codes], names
