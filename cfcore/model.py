@@ -83,6 +83,8 @@ class Model(ABC, Generic[Why]):
 
     def predict(self, users: Iterable[object], items: Iterable[object], clip: bool = True) -> Vector:
         """One prediction for each pair of names."""
+        if pd.api.types.is_list_like(clip):
+            raise RatingsError(say("predict takes users and items, but no ratings. Its third argument is clip."))
         values = self.estimate(*cells_of(self.ratings, users, items)).values
         return self.clip(values) if clip else values
 

@@ -181,7 +181,7 @@ def test_the_wheel_runs_from_any_folder_and_writes_nothing_where_it_cannot(page,
     }
     script = (
         "import sys, cfcore; cfcore.KNN().fit(cfcore.Ratings.from_matrix([[1, 2] * 60] * 2)).fill(); "
-        "print('streamlit' in sys.modules)"
+        "assert len(cfcore.load_movielens()) == 100_004; print('streamlit' in sys.modules)"
     )
     assert subprocess.check_output([programs / "python", "-c", script], text=True, **stuck).strip() == "False"
     with serve([programs / "cflab"], **stuck) as (address, _):

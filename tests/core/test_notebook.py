@@ -55,6 +55,7 @@ def test_one_name_may_come_wrapped(user):
         (lambda: MODEL.predict(LOG[["user", "item"]], LOG["item"]), r"one column.*\(5, 2\)"),
         (lambda: MODEL.predict(LOG[["user", "item"]][:1], [7, 8]), r"one column.*\(1, 2\)"),
         (lambda: MODEL.predict([[11, 12]], [[7, 8]]), "one name"),
+        (lambda: MODEL.predict([11], [7], [5]), "no ratings"),
         (lambda: MODEL.predict(11, 7), r"such as \[11\]"),
         (lambda: MODEL.predict({11, 12}, [7, 8]), "no order"),
         (lambda: MODEL.predict({"a": 11}, [7]), "dict"),
