@@ -127,3 +127,28 @@ def test_korean_words_stay_on_one_line(tab):
         })"""
     )
     assert len(lines) >= 16 and set(lines) == {1}
+
+
+def test_harder_files_reach_the_matrix(tab):
+    send(tab, "web_page.xlsx")
+    expect(outcome(tab)).to_contain_text("web page")
+    send(tab, "nested.json")
+    press(tab, "Use these ratings")
+    assert row_of(tab, 0) == ["4", "2.5", "−1"]
+    send(tab, "ratings.csv.gz")
+    expect(outcome(tab)).to_contain_text("7 ratings by 3 users of 3 items")
+    send(tab, "thumbs.csv")
+    assert marked(tab, "fault") == ["-1"]
+    press(tab, "-1 is a rating")
+    expect(outcome(tab)).to_contain_text("7 ratings by 3 users of 3 items, on a scale of −1 to 1")
+
+
+def test_opening_the_fold_leaves_the_preview_where_it_is(page, app_url):
+    visit(page, app_url)
+    choose(page, "Import")
+    send(page, "nested.json")
+    centered(page, page.locator(".st-key-grid_ratings tr").first)
+    before = page.get_by_text(FOLD).bounding_box()
+    choose(page, FOLD)
+    expect(page.get_by_role("combobox", name="Rating column")).to_be_visible()
+    assert page.get_by_text(FOLD).bounding_box() == before

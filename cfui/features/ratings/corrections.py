@@ -45,6 +45,15 @@ class Form:
     seen: Preview
     is_file: bool
 
+    def options(self) -> list[str]:
+        """Until there is a sheet, only the way to one can be corrected."""
+        applies = {
+            "sheet": len(self.seen.sheets) > 1,
+            "encoding": self.is_file and bool(self.seen.encoding or not self.seen.sheets),
+            "names": bool(self.seen.view.rows) and self.seen.layout != "long",
+        }
+        return [option for option in LABELS if applies.get(option, bool(self.seen.view.rows))]
+
     def draw(self, options: Iterable[str]) -> None:
         control_of: dict[str, Callable[[], None]] = {
             "values": self._values,
@@ -61,7 +70,8 @@ class Form:
             "columns": self._columns,
         }
         for option in options:
-            control_of[option]()
+            if option in self.options():
+                control_of[option]()
 
     def _values(self) -> None:
         words, values = self.corrections.words, self._given("values", {})
@@ -79,8 +89,7 @@ class Form:
                 self._text("values", shown, partial(with_value, word), say("a number"), f"value_{n}", label)
 
     def _sheet(self) -> None:
-        if len(self.seen.sheets) > 1:
-            self._select("sheet", {sheet: sheet for sheet in self.seen.sheets}, self._given("sheet", self.seen.sheet))
+        self._select("sheet", {sheet: sheet for sheet in self.seen.sheets}, self._given("sheet", self.seen.sheet))
 
     def _layout(self) -> None:
         self._select("layout", LAYOUTS, self._given("layout", self.seen.layout))
@@ -90,8 +99,6 @@ class Form:
         st.number_input(translated(LABELS["header"]), min_value=0, step=1, **shown)
 
     def _names(self) -> None:
-        if self.seen.layout == "long":
-            return
         view, chosen = self.seen.view, self._given("names", self.seen.names)
         letters = (*map(letters_of, range(min(self.seen.size[1], MAX_COLUMN_CHOICES))), *filter(None, [chosen]))
         titles: dict[str, str] = {}
@@ -113,9 +120,8 @@ class Form:
         self._text("scale", shown, lambda text: typed.scale_in(text) if text else None, say("such as 1 to 5"))
 
     def _encoding(self) -> None:
-        if self.is_file and not self.seen.sheets:
-            chosen = self._given("encoding", self.seen.encoding)
-            self._select("encoding", {name: name for name in (*ENCODINGS, chosen) if name}, chosen)
+        chosen = self._given("encoding", self.seen.encoding)
+        self._select("encoding", {name: name for name in (*ENCODINGS, chosen) if name}, chosen)
 
     def _missing(self) -> None:
         markers = list(dict.fromkeys(map(typed.marker_text, markers_in(self._given("missing", None)))))

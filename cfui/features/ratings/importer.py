@@ -88,17 +88,19 @@ def _outcome(session: Session, draft: Draft, form: Form) -> None:
     # A control that has come out stays out, or it would vanish under the hand that is using it.
     needed = [option for option in (mend, "values" if seen.words else None) if option in LABELS]
     corrections.in_view = list(dict.fromkeys([*needed, *corrections.in_view]))
-    corrections.is_unfolded |= bool(error and seen.view.rows and not needed and not seen.choices)
+    corrections.is_unfolded |= bool(error and not needed and not seen.choices and (seen.view.rows or seen.sheets))
     with st.container(key="import_form_in_view"):
         form.draw(corrections.in_view)
 
 
 def _other_corrections(session: Session, draft: Draft, form: Form) -> None:
     corrections = draft.corrections
-    label = translated(say("Correct what was understood"))
-    fold = st.expander(label, expanded=corrections.is_unfolded, key=f"import_fold_{draft.round}")
-    with fold, st.container(key="import_form"):
-        form.draw(option for option in LABELS if option not in corrections.in_view)
+    others = [option for option in form.options() if option not in corrections.in_view]
+    if others:
+        label = translated(say("Correct what was understood"))
+        fold = st.expander(label, expanded=corrections.is_unfolded, key=f"import_fold_{draft.round}")
+        with fold, st.container(key="import_form"):
+            form.draw(others)
     if corrections.options:
         with st.container(horizontal=True, vertical_alignment="center"):
             if changed := [label for option, label in LABELS.items() if option in corrections.options]:
