@@ -7,8 +7,8 @@ import numpy as np
 from cfcore.arrays import Mask, Matrix, Vector
 from cfcore.scale import minus_one_is_missing
 
-USUAL_TOP = 10  # ratings up to this are stars or points. Beyond it they may be counts, which have no scale
-FEW = 3  # fewer ratings than this show no pattern
+DATES = (30_000, 60_000)  # a spreadsheet stores a date as its days since 1900
+MANY = 20  # ratings, enough to show what is usual among them
 
 
 def far_off(ratings: Vector) -> float | None:
@@ -18,7 +18,15 @@ def far_off(ratings: Vector) -> float | None:
         return None
     lowest, highest = different[0], different[-1]
     if highest > 3 * max(5, np.abs(different[:-1]).max()):
-        return float(highest)
+        is_marker = not f"{highest:.0f}".strip("9") or (DATES[0] < highest < DATES[1] and different[-2] <= 100)
+        if is_marker or not _has_long_tail(ratings[ratings < highest]):
+            return float(highest)
+    # Several such values stand out only from what is plainly stars, as counts leave gaps too.
+    large, rest = different[different > 30], ratings[ratings <= 30]
+    if len(large) and len(rest) > len(large) and rest.max() <= 10:
+        are_dates = DATES[0] < large[0] and highest < DATES[1]
+        if are_dates or (len(large) <= 3 and len(rest) >= MANY and not _are_counts(rest)):
+            return float(highest)
     only_negative = different[1] >= 0
     if -lowest > (1 if only_negative else 3) * max(5, np.abs(different[1:]).max()):
         return float(lowest)
@@ -53,28 +61,114 @@ def id_columns(matrix: Matrix) -> Mask:
 
 
 def off_scale_columns(matrix: Matrix) -> Mask:
-    """The columns beyond the range that the others share, as ages do among stars. For rows, pass `matrix.T`."""
-    rated = ~np.isnan(matrix)
-    counts = rated.sum(axis=0)
+    """The columns beyond the range that the others share, as ages are among stars. For rows, pass `matrix.T`."""
+    counts = np.isfinite(matrix).sum(axis=0)
     none = np.zeros(len(counts), dtype=bool)
     if np.count_nonzero(counts) < 2:
         return none
-    tops = np.fmax.reduce(np.abs(matrix), axis=0)
-    usual = tops <= USUAL_TOP
-    if usual.any() and _is_like_stars(matrix[:, usual]):
-        beyond = np.abs(matrix) > USUAL_TOP
-        odd = (beyond.sum(axis=0) >= np.minimum(2, counts)) & (2 * beyond.sum(axis=0) > counts)
-        # Counts thin out towards the top, so their large values are spread over many columns.
-        if odd.any() and counts[odd].max() > 1 and beyond[:, ~odd].sum() <= 1 and odd.sum() <= 2 * usual.sum():
+    for top in (5, 10, 100):
+        if (odd := _beyond(matrix, top)).any():
             return odd
     # On any other scale, all of a column must be far above all the rest.
-    bottoms = np.fmin.reduce(np.abs(matrix), axis=0)
-    odd = (counts > 1) & (bottoms > 5 * max(USUAL_TOP, np.nanmedian(tops) if len(tops) > 2 else np.nanmin(tops)))
+    tops, bottoms = np.fmax.reduce(np.abs(matrix), axis=0), np.fmin.reduce(np.abs(matrix), axis=0)
+    odd = (counts > 1) & (bottoms > 5 * max(10, np.nanmedian(tops) if len(tops) > 2 else np.nanmin(tops)))
     rest = np.fmax.reduce(tops[~odd], initial=0)
     return odd if odd.any() and bottoms[odd].min() > 5 * rest else none
 
 
-def _is_like_stars(matrix: Matrix) -> bool:
+def _beyond(matrix: Matrix, top: int) -> Mask:
+    """The columns that leave 0 to `top`, if all the others keep to it."""
+    none = np.zeros(matrix.shape[1], dtype=bool)
+    beyond = (matrix > top) | ((matrix < 0) & (matrix != -1))
+    crossing = _mostly(beyond, np.isfinite(matrix))  # a row of totals says nothing about the columns
+    matrix, beyond = matrix[~crossing], beyond[~crossing]
+    rated = np.isfinite(matrix)
+    counts, outside = rated.sum(axis=0), beyond.sum(axis=0)
+    odd = outside > 1
+    if not odd.any():
+        return none
+    rest, strays = matrix[:, ~odd][rated[:, ~odd] & ~beyond[:, ~odd]], outside[~odd].sum()
+    if len(rest) < 3 or strays > 1 + len(rest) / 25 or odd.sum() > 2 * np.count_nonzero(counts[~odd]):
+        return none
+    far = np.where(beyond[:, odd], matrix[:, odd], np.nan)
+    least, most = np.fmin.reduce(far, axis=0), np.fmax.reduce(far, axis=0)
+    whole = (outside == counts)[odd]
+    if (~whole & (least == most) & (np.abs(most) > 3 * top)).any():  # a marker such as 99
+        return none
+    # Ages, years and ids keep close together. Counts do not, and thin out towards the top.
+    if (whole & (least > max(top, 10)) & (most < 3 * least)).all() and not _are_counts(rest):
+        return odd if not strays or counts[odd].min() > 2 else none
+    patchy = (2 * outside < counts)[odd].any() or (top > 5 and not whole.all())
+    enough = len(rest) >= (MANY if patchy else 8 if least.min() <= 2 * top else 4)
+    like_stars = top <= 10 and not _are_counts(rest) and (rest.max() >= 3 or least.min() > top)
+    in_steps = np.mean(is_fraction(rest)) < 0.5 or whole.all()
+    return odd if enough and like_stars and in_steps and not strays and 2 * odd.sum() <= len(odd) else none
+
+
+def _has_long_tail(values: Vector) -> bool:
+    """Whether a few values are far above the typical one, as with plays. Then one more is no surprise."""
+    typical = np.median(values[values > 0]) if (values > 0).any() else 0
+    return bool(
+        values.min() >= 0
+        and values.max() > 5
+        and ((values.max() > max(10, 3 * typical) and (values > 10).sum() > 2) or _are_counts(values))
+    )
+
+
+def _are_counts(values: Vector) -> bool:
     """Counts are mostly 1, and each larger number is rarer. Stars are not."""
-    values = matrix[matrix > 0]
-    return len(values) < 30 or bool((values == 1).mean() < 0.4 or values.max() <= 5)
+    ones, twos, more = (values == 1).sum(), (values == 2).sum(), (values > 2).sum()
+    return bool(
+        len(values) >= MANY and more and twos and 5 * ones > 2 * (ones + twos + more) and twos > (values == 5).sum()
+    )
+
+
+def _mostly(marked: Mask, rated: Mask) -> Mask:
+    """The rows that are mostly marked, if they are few."""
+    rows = (marked.sum(axis=1) > 1) & (2 * marked.sum(axis=1) > rated.sum(axis=1))
+    return rows & (3 * rows.sum() <= len(rows))
+
+
+def is_fraction(values: Matrix) -> Mask:
+    """Which numbers are neither whole nor halves."""
+    return np.abs(values - np.round(2 * values) / 2) > 1e-9
+
+
+def fraction_columns(matrix: Matrix) -> Mask:
+    """The columns of numbers such as 3.67, where the others have whole or half stars."""
+    rated, fractions = np.isfinite(matrix), is_fraction(matrix)
+    plain = ~_mostly(fractions, rated)
+    counts, found = rated[plain].sum(axis=0), fractions[plain].sum(axis=0)
+    odd = (found > 1) & (3 * found >= counts)
+    rest = counts[~odd].sum()
+    return odd & (rest >= 4 and found[~odd].sum() <= rest / 20 and 2 * odd.sum() <= np.count_nonzero(counts) + 1)
+
+
+def coded_columns(matrix: Matrix) -> Mask:
+    """The columns that everybody answered with one of a few small numbers, where the others are not like that."""
+    height, width = matrix.shape
+    found = np.zeros(width, dtype=bool)
+    if height < 3 or width < 3:
+        return found
+    complete = (matrix == np.round(matrix)).all(axis=0)
+    lows, highs = np.fmin.reduce(matrix, axis=0), np.fmax.reduce(matrix, axis=0)
+    binary = complete & (lows == 0) & (highs <= 1)
+    rest = matrix[:, ~binary]
+    if 2 * binary.sum() <= width and (rest >= 3).any() and not (rest <= 0).any():
+        found |= binary
+    # Other codes show only by how unlikely they would be as ratings. They stand before the ratings, or after them.
+    for edge in (range(width // 2), range(width - 1, width // 2, -1)):
+        for column in edge[:4]:
+            rest = matrix[:, ~found & (np.arange(width) != column)]
+            if (
+                complete[column]
+                and lows[column] >= 0
+                and highs[column] < min(7, np.fmax.reduce(rest, axis=None, initial=0))
+            ):
+                alike = (rest <= highs[column]) if highs[column] <= 2 else np.isfinite(rest)
+                found[column] |= ((alike.sum() + 1) / (rest.size + 1)) ** height < 5e-4 and not _are_counts(
+                    rest[np.isfinite(rest)]
+                )
+            if not found[column]:
+                break
+    return found

@@ -22,12 +22,18 @@ DECIMAL = r"[-+−–]?(?:\d+(?:\.\d*|,\d+)?|[.,]\d+)(?:[eE][-+]?\d+)?"
 _ANSWER = re.compile(rf"({DECIMAL})(?: ?(?:stars?|★|점)| ?[-–=:(] ?([^\W\d][^\d)]+)\)?)?", re.IGNORECASE)
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}  # ２．５, as East Asian keyboards type 2.5
 _TYPO = re.compile(r"[-+.,]?\d[\d.,/ -]{0,3}\D{0,2}")
+# What a spreadsheet makes of 4.5 or 4/5 where that is how dates are written: 4-May, May-04, 04. Mai, 4/5/2026.
+_MONTH = "(jan|ene|gen|f[eé][bv]|m[aä]r|mrz|a[pbv]r|ma[yig]|mei|ju[nil]|giu|lug|aug|ago|se[pt]|o[ckt]t|nov|d[eéi][cz])"
+_DAY_AND_MONTH = re.compile(
+    rf"\d\d?[-. ]+{_MONTH}[nlts]?\.?(-\d+)?|{_MONTH}[-. ]+\d\d|\d\d?[월月] ?\d\d?[일日]", re.IGNORECASE
+)
+_FULL_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}([ T]00:00:00)?")
 _NOT_RATED = re.compile(
     r"[-–—−_.?]+|#?n[./]? ?a\.?|<na>|nan|null|none|nil|\\n|missing|blank|unknown|unseen|unrated|unwatched|skip(ped)?"
     r"|no (rating|answer|opinion|response|idea)|(i )?(do not|don['’]?t) know|not applicable"
     r"|(i )?(not|never|(have|has|did) ?(not|n['’]?t|never))( yet)? "
     r"(seen?|saw|watch(ed)?|rated?|read|heard|played|tried)( of)?( it| this( \w+)?)?( yet)?\.?"
-    r"|k\. ?a\.|#nv|nicht gesehen|pas vu|no (la he )?vist[oa]|안 ?봄|없음|未視聴|没看过",
+    r"|k\. ?a\.|#nv|nicht gesehen|pas vu|no (la he )?vist[oa]|[안못] ?(봄|봤\w*|봐\w*)|없음|未視聴|没看过",
     re.IGNORECASE,
 )
 
@@ -35,9 +41,13 @@ _NOT_RATED = re.compile(
 def number_in(text: str) -> float:
     """The number that a cell holds, with a decimal point or comma, or else NaN."""
     answer = _ANSWER.fullmatch(text.translate(_NARROW))
-    if not answer or _NOT_RATED.fullmatch(answer[2] or ""):  # "0 - Not seen"
+    if not answer or _NOT_RATED.fullmatch(answer[2] or "") or (answer[2] and is_date(text)):  # "0 - Not seen"
         return math.nan
     return float(answer[1].replace(",", ".").replace("−", "-").replace("–", "-"))
+
+
+def is_date(text: str) -> bool:
+    return bool(_DAY_AND_MONTH.fullmatch(text) or _FULL_DATE.fullmatch(text))
 
 
 def kind_of(text: str) -> int:
@@ -46,6 +56,8 @@ def kind_of(text: str) -> int:
     if not math.isnan(number_in(text)):
         return NUMBER
     text = text.translate(_NARROW)
+    if _DAY_AND_MONTH.fullmatch(text):
+        return TYPO
     if _NOT_RATED.fullmatch(text) or _ANSWER.fullmatch(text):
         return MISSING
     return TYPO if _TYPO.fullmatch(text) else WORD

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cfcore.arrays import Positions
 from cfcore.messages import say
 from cfcore.reading.cells import Cells, number_in
 from cfcore.reading.values import AmbiguousError, Marker, markers_in
@@ -37,7 +38,11 @@ class Corrections:
     rows: slice
     columns: slice
     drop_rows: tuple[int, ...]
-    keep_rows: tuple[int, ...]
+    keep_rows: frozenset[int]
+
+    def after_gaps(self, rows: Positions) -> Positions:
+        """The positions of those rows that follow an empty one. A dropped row is no gap."""
+        return np.flatnonzero(np.diff(rows - np.searchsorted(self.drop_rows, rows)) > 1) + 1
 
     def range_of(self, first: int, last: int) -> str:
         """These rows of the chosen columns, as `cells` takes them."""
@@ -73,7 +78,7 @@ def checked_corrections(
         column,
         *_range(cells),
         _rows(drop_rows, height, "drop_rows"),
-        _rows(keep_rows, height, "keep_rows"),
+        frozenset(_rows(keep_rows, height, "keep_rows")),
     )
 
 

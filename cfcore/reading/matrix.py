@@ -1,31 +1,33 @@
 """A matrix: a column of names, and a column of ratings for each item (or, the other way round, each user)."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from cfcore.arrays import Matrix
+from cfcore.arrays import Mask, Matrix
 from cfcore.errors import RatingsError
 from cfcore.messages import joined, say
 from cfcore.ratings import Ratings
-from cfcore.reading.cells import (
-    BLANK,
-    NUMBER,
-    WORD,
-    Cells,
-    counts_up,
-    holds_numbers,
-    kinds_of,
-    number_in,
-    numbers_in,
-    too_large_for_ratings,
-)
+from cfcore.reading import doubts
+from cfcore.reading.cells import NUMBER, WORD, Cells, is_date, kinds_of, number_in, numbers_in
 from cfcore.reading.corrections import Corrections
+from cfcore.reading.naming import is_address_or_time, name_columns
 from cfcore.reading.table import Table, listed, note_skipped
-from cfcore.reading.values import NO_RATINGS, Marker, Place, read_values
-from cfcore.scale import LARGEST_RATING
+from cfcore.reading.values import (
+    MOST_WORDS,
+    NO_RATINGS,
+    AmbiguousError,
+    Choice,
+    Fault,
+    Marker,
+    Place,
+    markers_in,
+    read_values,
+)
+from cfcore.scale import LARGEST_RATING, checked_scale
 from cfcore.words import QUESTION, name_in, role_of
 
 # Max and Min are people too, so these summaries are known by their values.
@@ -34,7 +36,7 @@ _NO_HEADER = {
     "users": say("There is no header, so the items are numbered."),
     "items": say("There is no header, so the users are numbered."),
 }
-_ADDRESS_OR_TIME = re.compile(r"\w@[\w-]+\.\w|\d:\d\d|\d[-/.] ?\d\d?[-/.] ?\d")
+_SURVEY_QUESTION = re.compile(r"(.+?) - (.+)", re.DOTALL)  # "Rate each film - Alien"
 
 
 class MatrixTable:
@@ -43,49 +45,14 @@ class MatrixTable:
     def __init__(self, table: Table, given: Corrections) -> None:
         self.table, self.given = table, given
         self.kinds = kinds_of(table.body)
-        self.row_numbers = table.row_numbers  # those that hold ratings, once they are known
-
-    @cached_property
-    def name_columns(self) -> list[int]:
-        """The column that names the rows. Two for a first and a last name, and none if the rows have no names."""
-        if self.given.names is not None:
-            return np.flatnonzero(self.table.column_numbers == self.given.names + 1).tolist()
-        table, answered = self.table, (self.kinds != BLANK).any(axis=0)
-        first, last, whole = (
-            [column for column in table.having(role) if answered[column]]
-            for role in ("first name", "last name", "name")
-        )
-        if first and (last or whole):  # "Vorname, Name" and "Prénom, Nom" are first and last names
-            return [first[0], (last or whole)[0]]
-        if last and whole:  # as are "Nombre, Apellido"
-            return [whole[0], last[0]]
-
-        words = (self.kinds == WORD).any(axis=0) & ~holds_numbers(self.kinds)
-        ordinary = np.array([role is None and text != "" for role, text in zip(table.roles, table.header, strict=True)])
-        leading = np.cumsum(ordinary & ~words) == 0  # to the left of all ratings
-        titled = [
-            column
-            for column in table.having("name", "first name", "last name", "user", "item")
-            if answered[column] and (words[column] or leading[column] or table.roles[column] != "item")
-        ]
-        if titled:
-            # Names beat ids and addresses. A "Title" after the "Name" is something about that person.
-            titled = [n for n in titled if (table.roles[n] == "item") == (table.roles[titled[0]] == "item")]
-            return [max(titled, key=lambda n: (words[n], "@" not in table.body[0, n], table.roles[n] == "name"))]
-        for column in np.flatnonzero(words).tolist():
-            plain = table.roles[column] in (None, "index") and not _is_address_or_time(table.body[:, column])
-            if plain and (leading[column] or not table.header[column]):
-                return [column]
-        return [0] if self._starts_with_ids() else []
-
-    def _starts_with_ids(self) -> bool:
-        table, cells = self.table, self.table.body[:, 0]
-        if table.roles[0] == "index" or (any(table.header) and not table.header[0]):
-            return True
-        if table.roles[0] or len(set(cells)) < len(cells) or len(cells) < 2 or len(table.header) < 2:
-            return False
-        large = too_large_for_ratings(numbers_in(cells), numbers_in(table.body[:, 1:]))
-        return bool(large.all()) or (len(cells) > 5 and counts_up(cells))
+        self.numbers = numbers_in(table.body)
+        if given.names is None:
+            grid = list(self.questions) if len(self.questions) > 1 else []
+            self.name_columns, self.rival_names = name_columns(table, self.kinds, grid)
+        else:
+            self.name_columns, self.rival_names = np.flatnonzero(table.column_numbers == given.names + 1).tolist(), []
+        # What is taken for ratings so far, which a preview shows even if a question stops the reading.
+        self.rows, self.columns = list(range(len(table.body))), list[int]()
 
     @cached_property
     def is_pivot(self) -> bool:
@@ -100,10 +67,19 @@ class MatrixTable:
     @cached_property
     def questions(self) -> dict[int, str]:
         """The columns of a form's grid, with the X of each "Question [X]". A lone "Alien [1979]" is a title."""
-        asked = {n: match for n, text in enumerate(self.table.header) if (match := QUESTION.fullmatch(text))}
+        table = self.table
+        is_form = is_address_or_time(table.body[:, 0])
+        asked = {n: match for n, text in enumerate(table.header) if (match := QUESTION.fullmatch(text))}
+        if not asked and table.header_height > 1:
+            asked = {n: match for n, text in enumerate(table.header) if (match := _SURVEY_QUESTION.fullmatch(text))}
+            stems = Counter(match[1] for match in asked.values())
+            asked = {n: match for n, match in asked.items() if stems[match[1]] > 1 and self.is_survey}
         shared = len({match[1] for match in asked.values()}) < len(asked)
-        is_form = _is_address_or_time(self.table.body[:, 0])
         return {n: match[2].strip() for n, match in asked.items()} if shared or is_form else {}
+
+    @cached_property
+    def is_survey(self) -> bool:
+        return self.table.header_height > 2 or is_address_or_time(self.table.body[:, 0])
 
     def rating_columns(self) -> list[int]:
         table, has_header = self.table, any(self.table.header)
@@ -111,42 +87,80 @@ class MatrixTable:
             column
             for column, (text, role) in enumerate(zip(table.header, table.roles, strict=True))
             if column not in self.name_columns
-            and not self._is_about_something_else(column)
             and (text or not has_header)
             and (role in (None, "rating") or (role == "item" and not text.lower().endswith("id")))
         ]
+        holds_ratings = self._hold_ratings(columns)
+        columns = [column for column in columns if holds_ratings[column]]
         in_grid = [column for column in columns if column in self.questions]
         if len(in_grid) > 1:  # the form's other questions are about something else
             return in_grid
-        columns = [column for column in columns if table.roles[column] != "rating"] or columns
+        if plain := [column for column in columns if table.roles[column] != "rating"]:
+            # "Rating" beside the items is about the row, but "Stars" in their midst is one of them.
+            columns = [column for column in columns if plain[0] <= column <= plain[-1]]
         if table.having("summary"):
             extremes = _extremes([table.header[column] for column in columns], table.body[:, columns].T)
             columns = [column for position, column in enumerate(columns) if position not in extremes]
         return columns
 
-    def _is_about_something_else(self, column: int) -> bool:
-        """Whether a column holds free text, which has more different words than numbers, or times in seconds."""
-        cells, kinds = self.table.body[:, column], self.kinds[:, column]
-        numbers = cells[kinds == NUMBER]
-        if len(numbers) and all(number_in(text) > LARGEST_RATING and text.isdecimal() for text in numbers):
-            return True
-        # Among numbers, a letter or two is a typo.
-        return len({text for text in cells[kinds == WORD] if len(text) > 2 or not len(numbers)}) > len(numbers)
+    def _hold_ratings(self, columns: list[int]) -> Mask:
+        """For each column, whether it is neither free text, with more different words than numbers, nor times."""
+        body, numbers = self.table.body, (self.kinds == NUMBER).sum(axis=0)
+        seconds = (self.numbers > LARGEST_RATING) & np.isfinite(self.numbers)
+        holds = ~((numbers > 0) & (seconds.sum(axis=0) == numbers))
+        worded = (self.kinds == WORD).any(axis=0)
+        words = {n: set(body[self.kinds[:, n] == WORD, n]) for n in columns if worded[n]}
+        for column, texts in words.items():
+            # Among numbers, a letter or two is a typo, and a date is what a spreadsheet made of a rating.
+            holds[column] = (
+                sum(not numbers[column] or (len(text) > 2 and not is_date(text)) for text in texts) <= numbers[column]
+            )
+        numeric = [column for column in columns if holds[column] and numbers[column]]
 
-    def read(self, layout: str, columns: list[int], missing: Marker, scale: Sequence[float] | None) -> Ratings:
+        # Ratings in words come from one short list, which several columns share.
+        uses = Counter(text for texts in words.values() for text in texts)
+        shared = {text for text, count in uses.items() if count > 1}
+        few = [column for column, texts in words.items() if len(texts) <= MOST_WORDS]
+        alike = [column for column in few if 2 * len(words[column] & shared) >= len(words[column])]
+        if any(holds[alike]) or len(alike) > len(numeric):
+            holds[alike] = True
+        if self.table.sheet is not None:  # a column with a word that has its value is one of ratings
+            written = self.table.as_written(few).body
+            holds[[column for column in few if (written[:, column] != body[:, column]).any()]] = True
+        stems = {n: self.table.header[n].removesuffix("]").removesuffix(x) for n, x in self.questions.items()}
+        rated_stems = {stem for column, stem in stems.items() if holds[column]}
+        inside = range(numeric[0], numeric[-1]) if numeric else range(0)
+        for column in few:
+            in_grid = column in stems and (stems[column] in rated_stems or not rated_stems)
+            dates = self.table.roles[column] is None and column in inside and all(map(is_date, words[column]))
+            holds[column] |= in_grid or dates
+        return holds
+
+    def read(
+        self, layout: str, chosen: list[int] | None, missing: Marker, scale: Sequence[float] | None, *, trusted: bool
+    ) -> Ratings:
+        """`chosen` is the columns of ratings, if a person named them. A `trusted` table is not checked."""
         table = self.table
-        if not columns:
+        self.columns = self.rating_columns() if chosen is None else chosen
+        if not self.columns:
             searched = say("There are none in the column(s) {columns}.", columns=listed(table.labels))
             raise RatingsError(joined([NO_RATINGS, searched]))
-        name_columns = [column for column in self.name_columns if column not in columns]
-        texts = [" ".join(filter(None, parts)) for parts in table.as_written(name_columns).body[:, name_columns]]
-        cells = table.body[:, columns]
-        skipped = self._other_rows(texts, cells, layout)
-        skipped -= set(np.flatnonzero(np.isin(table.row_numbers - 1, self.given.keep_rows)).tolist())
-        kept = [row for row in range(len(texts)) if row not in skipped]
-        if not kept:
+        self.name_columns = named = [column for column in self.name_columns if column not in self.columns]
+        texts = [" ".join(filter(None, parts)) for parts in table.as_written(named).body[:, named]]
+        # A row without a name may have its label in another column, as "Total" has under the timestamps.
+        labels = [name or next(filter(None, row)) for name, row in zip(texts, table.body, strict=True)]
+        skipped = self._other_rows(texts, labels, table.body[:, self.columns], layout)
+        self.rows = [n for n in self.rows if n not in skipped or table.row_numbers[n] - 1 in self.given.keep_rows]
+        if not self.rows:
             raise RatingsError(NO_RATINGS)
-        cells, self.row_numbers = cells[kept], table.row_numbers[kept]
+        if not trusted:
+            self._check(
+                [text or (label if role_of(label) else "") for text, label in zip(texts, labels, strict=True)],
+                missing,
+                scale,
+                columns_too=chosen is None,
+            )
+        kept, columns = self.rows, self.columns
 
         row_kind, column_kind = ("User", "Item") if layout == "users" else ("Item", "User")
         row_names = [name_in(texts[row]) or f"{row_kind} {n}" for n, row in enumerate(kept, 1)]
@@ -158,9 +172,15 @@ class MatrixTable:
         def place(row: int, column: int) -> Place:
             return Place(row=table.row_numbers[kept[row]], names=listed([row_names[row]]), column=column_names[column])
 
-        values, value_notes = read_values(cells, place, missing, scale, is_matrix=True)
-        notes = [*table.notes, *table.note_unused(name_columns + columns)]
-        notes += note_skipped([texts[row] or say("Row {row}", row=table.row_numbers[row]) for row in sorted(skipped)])
+        try:
+            values, value_notes = read_values(table.body[np.ix_(kept, columns)], place, missing, scale, is_matrix=True)
+        except AmbiguousError as error:
+            if error.words:
+                error.choices += self._ways_around(error.fault)
+            raise
+        notes = [*table.notes, *table.note_unused(named + columns)]
+        left_out = sorted(set(range(len(texts))) - set(kept))
+        notes += note_skipped([texts[row] or say("Row {row}", row=table.row_numbers[row]) for row in left_out])
         notes += value_notes
         if not any(table.header):
             notes.append(_NO_HEADER[layout])
@@ -169,14 +189,49 @@ class MatrixTable:
         rows, positions = np.nonzero(~np.isnan(values))
         return Ratings.from_cells(row_names, column_names, rows, positions, values[rows, positions], scale, notes)
 
-    def _other_rows(self, names: list[str], cells: Cells, layout: str) -> set[int]:
+    def _ways_around(self, fault: Fault) -> tuple[Choice, ...]:
+        """If the text that is no rating fills a row or a column among numbers, that line can be left out."""
+        table, number = self.table, fault.rows[0]
+        row = int(np.searchsorted(table.row_numbers, number))
+        column = next(column for column in self.columns if table.body[row, column] == fault.text)
+        rated = self.kinds[np.ix_(self.rows, self.columns)] == NUMBER
+        if not rated.any():
+            return ()
+        if not rated[self.rows.index(row)].any():
+            dropped = tuple(sorted([number, *(n + 1 for n in self.given.drop_rows)]))
+            return ((say("Leave out row {row}", row=number), {"drop_rows": dropped}),)
+        if not rated[:, self.columns.index(column)].any():
+            rest = tuple(table.labels[n] for n in self.columns if n != column)
+            return ((say("Leave out {names}", names=listed([table.labels[column]])), {"columns": rest}),)
+        return ()
+
+    def _check(self, labels: list[str], missing: Marker, scale: Sequence[float] | None, *, columns_too: bool) -> None:
+        """Narrow the rows and columns to those that are not working, and ask about whatever is still in doubt."""
+        bounds = None if scale is None else checked_scale(scale)
+        blanks = [number_in(text) for text in markers_in(missing)] + [-1] * (bounds is None or bounds[0] > -1)
+        numbers = np.where(np.isin(self.numbers, blanks) | np.isinf(self.numbers), np.nan, self.numbers)
+        reading = doubts.Reading(self.table, self.given, self.kinds, numbers, labels, self.rows, self.columns, bounds)
+        set_apart = doubts.leave_out_working(reading, columns_too=columns_too)
+        self.rows, self.columns = reading.rows, reading.columns
+        doubts.ask_about_second_table(reading)
+        if self.given.names is None and len(self.name_columns) == 1:
+            doubts.ask_about_names(reading, self.name_columns[0], self.rival_names)
+        doubts.ask_about_rows(reading, set_apart)
+        if columns_too:
+            is_grid = sum(column in self.questions for column in self.columns) > 1
+            left_out = set(range(len(self.table.header))) - {*self.columns, *self.name_columns}
+            doubts.ask_about_columns(reading, [] if is_grid and self.is_survey else sorted(left_out), is_grid=is_grid)
+
+    def _other_rows(self, names: list[str], labels: list[str], cells: Cells, layout: str) -> set[int]:
         """The rows that are not a user's or an item's."""
-        # A row without a name may have its label in another column, as "Total" has under the timestamps.
-        labels = [name or next(filter(None, row)) for name, row in zip(names, self.table.body, strict=True)]
         rows = {row for row, label in enumerate(labels) if role_of(label) in ("summary", "rule")}
-        if layout == "items":  # "Time" with ratings is a film, but with times of day it is not
-            asides = (row for row, label in enumerate(labels) if role_of(label) == "aside")
-            rows |= {row for row in asides if not (numbers_in(cells[row]) <= 10).any()}
+        # "Time" with ratings is a film, but with times of day it is not. Nor is "Year" above the ratings a user.
+        asides = (row for row, label in enumerate(labels) if role_of(label) == "aside")
+        rows |= {
+            row
+            for row in asides
+            if not (numbers_in(cells[row]) <= 10).any() and (layout == "items" or (row < 3 and cells[row].any()))
+        }
         if rows:
             rest = [row for row in range(len(names)) if row not in rows]
             rows |= {rest[n] for n in _extremes([names[row] for row in rest], cells[rest])}
@@ -206,8 +261,3 @@ def _is_mean(values: Matrix) -> bool:
     """Whether the last row holds the means of the rows above it, to one decimal."""
     means = np.ma.masked_invalid(values[:-1]).mean(axis=0).filled(np.nan)
     return bool(np.allclose(means, values[-1], atol=0.051, equal_nan=True) and (values[-1] % 1 > 0).any())
-
-
-def _is_address_or_time(cells: Cells) -> bool:
-    """Whether a column holds e-mail addresses or timestamps, whatever the language of its header."""
-    return all(_ADDRESS_OR_TIME.search(text) for text in cells[:10] if text) and bool(cells[:10].any())

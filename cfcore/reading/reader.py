@@ -142,14 +142,14 @@ def preview(
         else:
             matrix = MatrixTable(table, given)
             found.update(layout=layout or matrix.layout())
-            used = matrix.rating_columns() if columns is None else table.find(columns)
-            found.update(columns=tuple(table.labels[column] for column in used))
-            marks.names = table.column_numbers[[n for n in matrix.name_columns if n not in used]].tolist()
-            marks.ratings = table.column_numbers[used].tolist()
-            try:
-                ratings = matrix.read(found["layout"], used, missing, scale)
+            chosen = None if columns is None else table.find(columns)
+            try:  # a table that states its scale is an export, and holds nothing but ratings
+                ratings = matrix.read(found["layout"], chosen, missing, scale, trusted=stated is not None)
             finally:
-                marks.rows = matrix.row_numbers
+                found.update(columns=tuple(table.labels[column] for column in matrix.columns))
+                marks.rows = table.row_numbers[matrix.rows]
+                marks.names = table.column_numbers[matrix.name_columns].tolist()
+                marks.ratings = table.column_numbers[matrix.columns].tolist()
     except RatingsError as error:
         found.update(error=str(error))
         if isinstance(error, AmbiguousError):

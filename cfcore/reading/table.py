@@ -13,7 +13,7 @@ from cfcore.names import distinct
 from cfcore.reading.cells import BLANK, MISSING, NUMBER, TYPO, WORD, Cells, holds_numbers, kinds_of
 from cfcore.reading.corrections import Corrections
 from cfcore.reading.grid import Grid
-from cfcore.reading.header import TOP_ROWS, find_start, is_remark
+from cfcore.reading.header import TOP_ROWS, find_start, header_rows, is_remark, merged_header
 from cfcore.reading.values import NO_RATINGS, AmbiguousError, Fault
 from cfcore.words import name_in, role_of
 
@@ -28,6 +28,7 @@ class Table:
     notes: tuple[str, ...]
     header_number: int = 0  # the header's row in the file, from 1, or 0 for none
     sheet: Cells | None = None  # the file's own cells, if words in the body were replaced by what they mean
+    header_height: int = 1
 
     def as_written(self, columns: Sequence[int]) -> "Table":
         """With the file's own text in these columns: a film may be called "Good", whatever that means as a rating."""
@@ -114,14 +115,21 @@ def find_table(grid: Grid, given: Corrections, meant: Cells) -> Table:
         start = int(np.searchsorted(rows, given.header))
     else:
         start = 0
-    titles, header_row, rows = rows[:start], rows[start], rows[start + has_header :]
+    header = np.full(cells.shape[1], "", dtype=object)
+    stack, best = range(start, start), start
+    if has_header:
+        first = start if given.header is not None else 0
+        stack, best = header_rows(cells[rows[first : first + TOP_ROWS]], start - first)
+        stack, best = range(first + stack.start, first + stack.stop), best if given.header is None else start
+        heading = rows[stack.start : stack.stop]
+        texts = np.where(filled[heading], grid.cells[heading], "")
+        header = merged_header(texts, best - stack.start, cells[rows[stack.stop :][:TOP_ROWS]])
+    header_row = rows[best]
+    titles, rows = np.setdiff1d(rows[: stack.stop], [header_row]), rows[stack.stop :]
     if not len(rows):
         raise AmbiguousError(NO_RATINGS, mend="header")
-    header = np.full(cells.shape[1], "", dtype=object)
-    if has_header:
-        header = np.where(filled[header_row], grid.cells[header_row], "")
-        if given.columns == slice(None):
-            header = _aligned_header(grid, header, header_row, rows)
+    if has_header and given.columns == slice(None):
+        header = _aligned_header(grid, header, header_row, rows)
 
     if given.columns == slice(None):
         columns = _table_columns(header, cells[rows[:TOP_ROWS]], filled[rows])
@@ -156,6 +164,7 @@ def find_table(grid: Grid, given: Corrections, meant: Cells) -> Table:
         tuple(notes),
         int(header_row) + 1 if has_header else 0,
         None if meant is grid.cells else grid.cells,
+        len(stack),
     )
 
 
@@ -175,15 +184,16 @@ def _table_columns(header: Cells, top: Cells, filled: Mask) -> Positions:
     blocks = np.split(used, np.flatnonzero(np.diff(used) > 1) + 1)
     main = max(blocks, key=lambda block: np.count_nonzero(header[block]) + filled[:, block].sum())
     height = filled[:, main].any(axis=1).sum()
+    has_header, worded = any(header), (kinds_of(top) == WORD).any(axis=0)
 
     def belongs(block: Positions) -> bool:
         reach = filled[:, block].any(axis=1).sum()
         alongside = 2 * reach > height
-        if header.any():
-            more_items = header[block].all() and WORD not in kinds_of(top[:, block])
+        if has_header:
+            more_items = header[block].all() and not worded[block].any()
             scratch = len(block) == 1 and reach < height
             return bool(alongside and (block[0] < main[0] or (more_items and not scratch)))
-        return bool(WORD not in kinds_of(top[:, block]) or (alongside and block[0] < main[0]))
+        return bool(not worded[block].any() or (alongside and block[0] < main[0]))
 
     kept = np.concatenate([block for block in blocks if block is main or belongs(block)])
     # Among bare numbers, an empty column is an item that nobody rated.
@@ -192,9 +202,7 @@ def _table_columns(header: Cells, top: Cells, filled: Mask) -> Positions:
 
 def _table_end(cells: Cells, rows: Positions, given: Corrections) -> int:
     """How many rows belong to the table. Those after a gap do not, unless there are ratings among them."""
-    after_gap = (
-        np.flatnonzero(np.diff(rows - np.searchsorted(given.drop_rows, rows)) > 1) + 1
-    )  # a dropped row is no gap
+    after_gap = given.after_gaps(rows)
     if not len(after_gap) or len(after_gap) == len(rows) - 1 > 1:  # no gaps, or double spacing
         return len(rows)
     above = kinds_of(cells[rows[: min(after_gap[0], TOP_ROWS)]])

@@ -1,6 +1,7 @@
 """From the cells that hold ratings to numbers: which are missing, which are wrong, and when to ask."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict
@@ -11,7 +12,7 @@ from cfcore.arrays import Mask, Matrix, Vector
 from cfcore.errors import RatingsError
 from cfcore.messages import joined, say
 from cfcore.plausibility import far_off, minus_one_is_blank, zeros_may_be_blanks
-from cfcore.reading.cells import TYPO, WORD, Cells, kind_of, kinds_of, number_in, numbers_in
+from cfcore.reading.cells import NUMBER, TYPO, WORD, Cells, is_date, kind_of, kinds_of, number_in, numbers_in
 from cfcore.reading.limits import check_ratings
 from cfcore.scale import LARGEST_RATING, checked_scale, guess_scale
 
@@ -20,6 +21,7 @@ Marker = float | str | Sequence[float | str] | None
 
 NO_RATINGS = say("The file holds no ratings. It needs numbers: a matrix of users and items, or one rating a line.")
 MOST_WORDS = 20  # more different words than this are no rating scale
+_STARS = re.compile(r"[★⭐*]*½?☆*")
 
 
 class Place(TypedDict):
@@ -74,17 +76,12 @@ def read_values(
     def fault(wrong: Mask) -> Fault:
         return Fault([int(first(wrong)[1]["row"])], text=str(cells.flat[wrong.argmax()]))
 
-    unreadable = kinds_of(cells) >= TYPO
+    kinds = kinds_of(cells)
+    unreadable = kinds >= TYPO
     if unreadable.any():
-        text, where = first(unreadable)
-        words = list(dict.fromkeys(cells[unreadable]))
-        choices = [_not_rated(words[0], missing)] if kind_of(words[0]) == WORD else []
-        cause = say(
-            "“{text}” in row {row} ({names}), column “{column}” is not a number. Correct it, or leave the cell blank.",
-            text=text,
-            **where,
+        raise _unreadable(
+            list(dict.fromkeys(cells[unreadable])), first(unreadable)[1], missing, among_numbers=NUMBER in kinds
         )
-        raise AmbiguousError(cause, *choices, mend="values", fault=fault(unreadable), words=words[:MOST_WORDS])
 
     values = numbers_in(cells)
     notes: list[str] = []
@@ -139,6 +136,44 @@ def read_values(
             raise _question(cause, 0, ratings, missing, fault(values == 0))
     check_ratings(len(ratings))
     return values, notes
+
+
+def _unreadable(words: list[str], where: Place, missing: Marker, *, among_numbers: bool) -> AmbiguousError:
+    """The error for cells that hold these texts, of which the first stands at `where`."""
+    text = words[0][:60]
+    choices: list[Choice] = []
+    if is_date(text):
+        cause = say(
+            "“{text}” in row {row} ({names}), column “{column}” is a date. A spreadsheet turns a rating such as 4.5 "
+            "or 4/5 into one. Type the rating again, or give each date its value.",
+            text=text,
+            **where,
+        )
+    elif (
+        1 < len(words) <= MOST_WORDS
+        and all(kind_of(word) == WORD for word in words)
+        and (len(text) > 1 or not among_numbers)
+    ):
+        cause = say(
+            "Some ratings are words: {words}. The first is in row {row} ({names}), column “{column}”. "
+            "Give each word its value, or say that it means “not rated”.",
+            words=joined((say("“{name}”", name=word[:60]) for word in words), ", "),
+            **where,
+        )
+        if all(_STARS.fullmatch(word) for word in words):
+            counted = {word: len(word.rstrip("☆½")) + 0.5 * ("½" in word) for word in words}
+            choices.append((say("Count the stars"), {"values": counted}))
+        elif among_numbers:
+            choices.append((say("They all mean not rated"), {"missing": (*markers_in(missing), *words)}))
+    else:
+        cause = say(
+            "“{text}” in row {row} ({names}), column “{column}” is not a number. Correct it, or leave the cell blank.",
+            text=text,
+            **where,
+        )
+        choices = [_not_rated(words[0], missing)] if kind_of(text) == WORD else []
+    fault = Fault([int(where["row"])], text=words[0])
+    return AmbiguousError(cause, *choices, mend="values", fault=fault, words=words[:MOST_WORDS])
 
 
 def _not_rated(marker: float | str, missing: Marker) -> Choice:
