@@ -62,11 +62,20 @@ def role_of(label: str) -> str | None:
 
 
 def _role(label: str) -> str | None:
+    words = " ".join(words_in(label))
+    return next((role for role, pattern in _ROLES.items() if pattern.fullmatch(words)), None)
+
+
+def is_own(label: str) -> bool:
+    """Whether a column says whose it is, as "My Rating" does."""
+    return words_in(label)[:1] in (["my"], ["your"])
+
+
+def words_in(label: str) -> list[str]:
     plain = re.sub("[\u0300-\u0305\u0307-\u036f]", "", unicodedata.normalize("NFKD", label))  # é is e
     plain = re.sub("(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFC", plain)).casefold()  # userId is user id
     plain = re.sub(":(token|float)$", "", plain)  # RecBole's files give each column a type
-    words = " ".join(re.findall(r"[^\W_]+|^#$|^#(?= of| ratings)", plain))
-    return next((role for role, pattern in _ROLES.items() if pattern.fullmatch(words)), None)
+    return re.findall(r"[^\W_]+|^#$|^#(?= of| ratings)", plain)
 
 
 def is_reserved(name: str) -> bool:

@@ -14,8 +14,11 @@ from cfcore.ratings import Ratings
 from cfcore.reading.archive import Unpacked, unpack
 from cfcore.reading.corrections import checked_corrections, letters_of, with_meanings
 from cfcore.reading.grid import Grid
+from cfcore.reading.headings import with_plain_headings
 from cfcore.reading.limits import MAX_BYTES, check_size
-from cfcore.reading.long import is_long, long_columns, read_long
+from cfcore.reading.long import read_long
+from cfcore.reading.long_columns import long_columns
+from cfcore.reading.long_layout import is_long
 from cfcore.reading.matrix import MatrixTable
 from cfcore.reading.stated_scale import take_scale
 from cfcore.reading.table import find_table
@@ -74,6 +77,7 @@ def read_ratings(
     layout: "users" or "items" for a matrix with these as its rows, or "long" for one rating a line.
     missing: the number or word that means "not rated", or a list of them.
     columns: the labels of the user, item and rating columns, or of a matrix's columns of ratings.
+        Clicks have only the first two, and one person's list has "" for the user.
     header: the header's row number, from 1, or 0 for none.
     names: the letter of a matrix's column of names, or "" for none.
     cells: the range to read, such as "B3:H40", "B:H" or "3:40".
@@ -130,17 +134,15 @@ def preview(
         table = find_table(grid, given, with_meanings(grid.cells, values, missing))
         marks.header, marks.rows = table.header_number, table.row_numbers
         found.update(labels=table.labels, layout=layout, header=table.header_number)
-        if layout == "long" or (layout is None and is_long(table)):
+        if layout == "long" or (layout is None and given.names is None and is_long(table, columns)):
             found.update(layout="long")
-            used = long_columns(table) if columns is None else table.find(columns)
-            found.update(columns=tuple(table.labels[column] for column in used))
-            marks.names, marks.ratings = (
-                table.column_numbers[used[:2]].tolist(),
-                table.column_numbers[used[2:]].tolist(),
-            )
-            ratings = read_long(table.as_written(used[:2]), used, missing, scale)
+            line = long_columns(table, columns, may_be_matrix=layout is None)
+            found.update(columns=line.labels(table))
+            marks.names = table.column_numbers[line.names].tolist()
+            marks.ratings = table.column_numbers[line.ratings].tolist()
+            ratings = read_long(table, line, missing, scale)
         else:
-            matrix = MatrixTable(table, given)
+            matrix = MatrixTable(with_plain_headings(table), given)
             found.update(layout=layout or matrix.layout())
             chosen = None if columns is None else table.find(columns)
             try:  # a table that states its scale is an export, and holds nothing but ratings
