@@ -14,12 +14,13 @@ from cfcore.reading.cells import (
     too_large_for_ratings,
 )
 from cfcore.reading.one_person import title_and_rating
-from cfcore.reading.shape import WIDEST, Column, Shape
+from cfcore.reading.shape import MOSTLY, WIDEST, Column, Shape
 from cfcore.reading.table import Table
 from cfcore.reading.values import AmbiguousError
 
 SAMPLE_ROWS = 1_000
 NEARLY_ALL = 0.95
+SURPRISING = 4  # if chance would repeat this many pairs, it seldom repeats none
 _NUMBERED_COLUMN = re.compile(r"(V|X|Column ?)?\d?")  # no header, or that of R or pandas
 _TIMESTAMP = re.compile(r"\d{8}|\d+[-/.]\d+[-/.]\d")  # seconds since 1970, or a date
 
@@ -112,6 +113,8 @@ def _names_come_back(shape: Shape) -> bool:
     if any(not column.keeps_repeating and column.role != "item" for column in titled):
         only_rating = [column.role for column in stars] == ["rating"]
         return only_rating and len(names) > 1 and any(column.repeats for column in titled)
+    if any(_never_meet_twice(a, b, shape.height) for a, b in shape.pairs):
+        return True
     if len(shape.columns) == len(names) == 2:
         return any(column.keeps_repeating for column in names)
     if names and not names[0].keeps_repeating:  # it may name a matrix's rows, with their details beside it
@@ -125,6 +128,12 @@ def _names_come_back(shape: Shape) -> bool:
     )
 
 
+def _never_meet_twice(a: Column, b: Column, height: int) -> bool:
+    """Two columns of ratings would give the same pair of numbers now and then, by chance. Ids avoid that."""
+    by_chance = height * (height - 1) / 2 / (a.different * b.different)
+    return by_chance >= SURPRISING and a.pairs_with(b) == height
+
+
 def _stands_out(column: Column, shape: Shape) -> bool:
     """Whether a column is unlike the ratings beside it."""
     if column.holds_words or column.is_called_id or column.role in ("user", "item"):
@@ -132,7 +141,7 @@ def _stands_out(column: Column, shape: Shape) -> bool:
     if column is shape.names[0] and column.is_grouped:
         return True
     others = (other for other in shape.columns if other.may_be_ratings and other is not column)
-    return column.is_large and any(too_large_for_ratings(column.numbers, other.numbers).all() for other in others)
+    return column.is_large and any(too_large_for_ratings(column.numbers, other.numbers).mean() > MOSTLY for other in others)
 
 
 def _repeats(cells: Cells) -> bool:

@@ -27,7 +27,7 @@ def readings(text):
 def buried(draw):
     """A random table of one rating a line, as text, and the ratings in it."""
     people, films = draw.randint(4, 9), draw.randint(4, 9)
-    users = draw.choice([PEOPLE, [f"U{n}" for n in range(9)], [str(n) for n in range(501, 510)]])[:people]
+    users = draw.choice([PEOPLE, [f"U{n}" for n in range(9)], [str(n) for n in range(501, 510)], list("123456789")])[:people]
     items = draw.choice([FILMS, [str(n) for n in range(7301, 7310)], [str(n) for n in range(1, 10)]])[:films]
     pairs = [(user, item) for user in users for item in draw.sample(items, draw.randint(3, films))]
     if draw.random() < 0.5:
@@ -73,7 +73,7 @@ def test_a_buried_table_is_never_silently_misread():
 
 
 def test_a_matrix_with_details_is_not_taken_for_one_rating_a_line():
-    draw = random.Random(16)
+    draw, asked = random.Random(16), 0
     for _ in range(150):
         header = [
             draw.choice(["Name", "wie"]),
@@ -86,7 +86,11 @@ def test_a_matrix_with_details_is_not_taken_for_one_rating_a_line():
             for name in [*PEOPLE[: draw.randint(4, 9)], draw.choice(["Orla", "Zed"])]
         ]
         text = "\n".join(map(",".join, [header, *rows]))
-        assert preview(pasted(text)).layout == "users", text
+        seen = preview(pasted(text))
+        if seen.layout != "users":
+            assert seen.choices[-1][1] == {"layout": "users"}, text
+            asked += 1
+    assert asked <= 3  # two details may, by chance, tell a few rows apart
 
 
 @pytest.mark.parametrize(
