@@ -58,8 +58,15 @@ def long_columns(table: Table, labels: Sequence[str] | None, may_be_matrix: bool
         raise AmbiguousError(cause, mend="layout")
     if is_sure:
         return lines[0][1]
-    likeliest = [line for _, line in sorted(lines, key=lambda each: each[0])][:MOST_CHOICES]
+    likeliest = [line for _, line in sorted(lines, key=lambda each: each[0])]
+    likeliest = ([line for line in likeliest if _is_complete(shape, line)] or likeliest)[:MOST_CHOICES]
     raise _question(shape, likeliest, may_be_matrix and not is_named_long(shape))
+
+
+def _is_complete(shape: Shape, line: Line) -> bool:
+    """Whether each rating would have its user and its item."""
+    rated = shape.columns[line.used[-1]].cells != ""
+    return all(shape.columns[column].cells[rated].all() for column in line.names)
 
 
 def _chosen(table: Table, labels: Sequence[str]) -> Line:

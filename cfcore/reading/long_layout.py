@@ -113,14 +113,14 @@ def _names_come_back(shape: Shape) -> bool:
     if any(not column.keeps_repeating and column.role != "item" for column in titled):
         only_rating = [column.role for column in stars] == ["rating"]
         return only_rating and len(names) > 1 and any(column.repeats for column in titled)
-    if any(_never_meet_twice(a, b, shape.height) for a, b in shape.pairs):
-        return True
     if len(shape.columns) == len(names) == 2:
         return any(column.keeps_repeating for column in names)
     if names and not names[0].keeps_repeating:  # it may name a matrix's rows, with their details beside it
         strict = [(a, b) for a, b in shape.pairs if a in names and b in names and shape.is_key(a, b, NEARLY_ALL)]
         come_back = [(a, b) for a, b in strict if shape.height - max(a.different, b.different) >= 3]
         return not titled and len(stars) <= len(names) and bool(come_back)
+    if any(_never_meet_twice(a, b, shape.height) for a, b in shape.pairs):
+        return True
     return any(
         (a in names and b in names) or any(column in names and column.keeps_repeating for column in (a, b))
         for a, b in shape.pairs
@@ -131,7 +131,7 @@ def _names_come_back(shape: Shape) -> bool:
 def _never_meet_twice(a: Column, b: Column, height: int) -> bool:
     """Two columns of ratings would give the same pair of numbers now and then, by chance. Ids avoid that."""
     by_chance = height * (height - 1) / 2 / (a.different * b.different)
-    return by_chance >= SURPRISING and a.pairs_with(b) == height
+    return a.keeps_repeating and b.keeps_repeating and by_chance >= SURPRISING and a.pairs_with(b) == height
 
 
 def _stands_out(column: Column, shape: Shape) -> bool:
@@ -141,7 +141,9 @@ def _stands_out(column: Column, shape: Shape) -> bool:
     if column is shape.names[0] and column.is_grouped:
         return True
     others = (other for other in shape.columns if other.may_be_ratings and other is not column)
-    return column.is_large and any(too_large_for_ratings(column.numbers, other.numbers).mean() > MOSTLY for other in others)
+    return column.is_large and any(
+        too_large_for_ratings(column.numbers, other.numbers).mean() > MOSTLY for other in others
+    )
 
 
 def _repeats(cells: Cells) -> bool:

@@ -27,7 +27,9 @@ def readings(text):
 def buried(draw):
     """A random table of one rating a line, as text, and the ratings in it."""
     people, films = draw.randint(4, 9), draw.randint(4, 9)
-    users = draw.choice([PEOPLE, [f"U{n}" for n in range(9)], [str(n) for n in range(501, 510)], list("123456789")])[:people]
+    users = draw.choice([PEOPLE, [f"U{n}" for n in range(9)], [str(n) for n in range(501, 510)], list("123456789")])[
+        :people
+    ]
     items = draw.choice([FILMS, [str(n) for n in range(7301, 7310)], [str(n) for n in range(1, 10)]])[:films]
     pairs = [(user, item) for user in users for item in draw.sample(items, draw.randint(3, films))]
     if draw.random() < 0.5:
