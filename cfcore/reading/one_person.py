@@ -4,9 +4,8 @@ import numpy as np
 
 from cfcore.arrays import Matrix
 from cfcore.messages import say
-from cfcore.plausibility import USUAL_TOP
 from cfcore.reading.cells import Cells
-from cfcore.reading.shape import Column, Shape
+from cfcore.reading.shape import USUAL_TOP, Column, Shape
 from cfcore.reading.values import AmbiguousError
 from cfcore.words import is_own
 

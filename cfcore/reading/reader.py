@@ -14,7 +14,6 @@ from cfcore.ratings import Ratings
 from cfcore.reading.archive import Unpacked, unpack
 from cfcore.reading.corrections import checked_corrections, letters_of, with_meanings
 from cfcore.reading.grid import Grid
-from cfcore.reading.headings import with_plain_headings
 from cfcore.reading.limits import MAX_BYTES, check_size
 from cfcore.reading.long import read_long
 from cfcore.reading.long_columns import long_columns
@@ -142,7 +141,7 @@ def preview(
             marks.ratings = table.column_numbers[line.ratings].tolist()
             ratings = read_long(table, line, missing, scale)
         else:
-            matrix = MatrixTable(with_plain_headings(table), given)
+            matrix = MatrixTable(table, given)
             found.update(layout=layout or matrix.layout())
             chosen = None if columns is None else table.find(columns)
             try:  # a table that states its scale is an export, and holds nothing but ratings

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from cfcore.arrays import Vector
-from cfcore.plausibility import USUAL_TOP
 from cfcore.reading.cells import BLANK, MISSING, NUMBER, WORD, Cells, counts_up, kinds_of, numbers_in
 from cfcore.reading.table import Table
 from cfcore.scale import LARGEST_RATING
@@ -17,6 +16,7 @@ from cfcore.words import QUESTION, role_of, words_in
 SAMPLE_ROWS = 2_000  # from the top, and as many again from all over: a sorted file starts with few users
 WIDEST = 100  # one rating a line has fewer columns
 MOSTLY = 0.75
+USUAL_TOP = 10  # of stars and points
 _TIME_OR_LINK = re.compile(
     r"\d{1,4}[-/.] ?\d\d?[-/.] ?\d{2}|\d\d?:\d\d( ?[ap]m|:\d\d)?$|1\d{9}(\d{3})?$|https?://", re.I
 )
@@ -106,6 +106,8 @@ class Column:
             return False
         if not self.is_filled or self.different < 2 or (self.numbers_the_rows and self.role in (None, "index")):
             return False
+        if self.holds_numbers and not (self.role or self.is_large or len(self.numbers) == len(self.cells)):
+            return False  # small numbers with gaps are ratings
         whole = bool(((self.numbers >= 0) & (self.numbers == np.round(self.numbers))).all())
         return self.holds_words or (whole and not self.mentions_rating)
 
