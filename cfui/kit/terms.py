@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from cfcore import Moment
 from cfcore.messages import Message, joined, say
 
 
@@ -392,6 +393,15 @@ SECTIONS: dict[str, dict[str, Term]] = {
             {**_SGD, "sgd.learning_rate": 0.01},
             chapter="downhill",
             synonyms=say("step size"),
+        ),
+        "seed": Term(
+            say("Seed"),
+            "난수 시드",
+            say("Picks the random numbers that training starts from. The same seed always gives the same run."),
+            r"p_u \approx 0,\quad q_i \approx 0",
+            "factors",
+            {"moment": Moment(0)},
+            chapter="turns",
         ),
         "epoch": Term(
             say("Epoch"),

@@ -66,6 +66,9 @@ def card(
     )
 
 
+_IN_WORDS = {"μ": say("mean"), "β_u": say("user"), "β_i": say("item")}
+
+
 def _term(term: str, value: str, label: str) -> markup.Html:
     return markup.tag("span", value, markup.tag("small", label), css="cf-term", style=f"color:{palette.of_term(term)}")
 
@@ -75,7 +78,9 @@ def _terms(why: Explanation) -> list[markup.Html]:
     for n, (term, value) in enumerate(why.terms.items()):
         if n:
             parts.append(markup.tag("span", "−" if fixed(value, 3).startswith("−") else "+"))
-        parts.append(_term(term, fixed(abs(value) if n else value, 3), term_label(term)))
+        parts.append(
+            _term(term, fixed(abs(value) if n else value, 3), joined([term_label(term), _IN_WORDS.get(term, "")]))
+        )
     return parts
 
 

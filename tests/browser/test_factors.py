@@ -7,9 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from cfcore import Moment
+from cfui.features.guides import GUIDES
 from cfui.lesson.lesson import Projector
 from tests.browser.test_lab import choose, press, visit
-from tests.driver import cell, settle
+from tests.driver import cell, select, settle
 from tests.lessons import lesson_with, link
 
 LAPTOP, PHONE = {"width": 1280, "height": 720}, {"width": 390, "height": 844}
@@ -157,3 +158,18 @@ def test_the_clicker_steps_to_the_end_of_the_run_and_then_moves_down(page, app_u
         settle(page)
     expect(page.get_by_text("After iteration 20 of 20")).to_be_attached()
     whole(page.locator("svg.marks", has_text="Error against K"))
+
+
+def test_the_slider_shows_the_step_at_which_a_guided_lesson_begins(page, app_url):
+    visit(page, f"{app_url}/factors")
+    select(page, "Guided lesson", GUIDES["one_space"].headline)
+    expect(page.get_by_role("slider", name="Iteration")).to_have_value("0")
+
+
+def test_the_clicker_closes_the_projector_menu(page, app_url):
+    visit(page, f"{app_url}/factors")
+    page.get_by_role("button", name="Projector").click()
+    page.get_by_text("Projector view", exact=True).click()
+    settle(page)
+    page.keyboard.press("PageDown")
+    expect(page.get_by_text("Projector view", exact=True)).to_be_hidden()

@@ -47,7 +47,7 @@ class MFSettings(MethodSpec):
         small=Range(0.001, 2, 0.01),
         large=lambda spec: Range(0.00001, 1, 0.001) if spec.solver == "sgd" else None,
     )
-    seed: int = setting(0, say("Seed"), small=Range(0, 99_999, 1))
+    seed: int = setting(0, say("Seed"), term="seed", small=Range(0, 99_999, 1))
     biases: Literal["fixed", "learned"] | None = setting(
         None,
         say("Biases"),

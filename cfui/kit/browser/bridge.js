@@ -14,6 +14,7 @@ function onKey(event) {
   if (!buttons || event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return
   const usesArrows = "input:not([type=checkbox]), textarea, [role=slider], [role=tab], [role=radio], [role=listbox]"
   if (event.key in KEYS && event.target.closest?.(usesArrows)) return
+  if (event.key in CLICKER) document.querySelector(".st-key-projector_menu [aria-expanded=true]")?.click() // it covers the page
   const onPage = buttons.filter(part)
   if ((buttons === FORWARD && play()) || (event.key in CLICKER && leaf(buttons === FORWARD))) return event.preventDefault()
   if (!onPage.length) return

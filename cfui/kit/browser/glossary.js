@@ -20,7 +20,7 @@ function tailsOf(text) {
 function rankOf(entry, query) {
   const [names, meaning] = (entry.tails ??= [entry.dataset.names, entry.dataset.meaning].map(tailsOf))
   const parts = query.split(/\s+/).map(part => wordsOf(part).join("")).filter(Boolean)
-  const stem = part => (part.length > 4 ? part.replace(/(es|s|e)$/, "") : part)
+  const stem = part => (part.length > 4 ? part.replace(/(ing|ed|es|s|e)$/, "") : part)
   const has = (tails, part) => tails.some(({ tail }) => tail.startsWith(stem(part)))
   const hasAll = tails => has(tails, parts.join("")) || parts.every(part => has(tails, part))
   const isNamed = names.some(({ word, tail }) => [word, tail].includes(parts.join("")))

@@ -3,7 +3,8 @@
 export default function ({ data, parentElement }) {
   const slider = (parentElement.slider ??= parentElement.appendChild(document.createElement("input")))
   Object.assign(slider, { type: "range", className: "cf-scrubber", min: 0, max: data.last, ariaLabel: data.label })
-  if (!slider.held && !lab.pending.length) slider.value = data.step // never pull it from under the visitor's hand
+  const isMoving = slider.held || lab.pending.some(event => event.type === "scrub")
+  if (!isMoving) slider.value = data.step // never pull it from under the visitor's hand
   slider.onpointerdown = () => (slider.held = true)
   slider.onpointerup = slider.onpointercancel = () => (slider.held = false)
   slider.onchange = () => send({ type: "scrub", step: +slider.value })

@@ -156,7 +156,9 @@ class PeerGroup(NeighborExercise):
 class UserBased(NeighborExercise):
     title = say("User-based prediction")
     term = "user-based"
-    formula = say("r̂ = μ + βᵤ + βᵢ + what, where what is the peers' weighted average deviation from their own means.")
+    formula = say(
+        "r̂ = μ + βᵤ + βᵢ + what, where the term “what” is the peers' weighted average deviation from their own means."
+    )
     convention = joined([formula, RANKING["user"], UNCLIPPED])
 
     @classmethod

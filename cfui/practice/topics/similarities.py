@@ -286,7 +286,7 @@ class Importance(PairExercise):
             ),
             Ask(
                 "dot",
-                say("The sum of products, after weighing"),
+                say("The sum of products, after weighting"),
                 ("Σxy",),
                 say("x and y are the ratings times their column's w, so each product holds w twice."),
             ),
