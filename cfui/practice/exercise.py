@@ -175,8 +175,6 @@ class Exercise(ABC):
 
     def rounding(self) -> str:
         """What may be rounded, to be read before the work begins."""
-        if all(part.ask.choices for part in self.parts):
-            return ""
         warnings = self.parts[-1].coarse
         give = say("Give {decimals} decimals.", decimals=DECIMALS)
         leave = say("You may round to {decimals} decimals along the way.", decimals=DECIMALS)

@@ -39,7 +39,8 @@ RELEASED = {  # computed with release 1.0.0
 def test_the_exercises_are_those_of_the_first_release(topic):
     own = [from_ratings(topic, each, n) for each in (default_lesson().ratings, AWKWARD["large"]) for n in range(1, 7)]
     printed = [(each.question(), [table.rows for table in each.givens()]) for each in [*drawn(topic), *own]]
-    assert hashlib.sha256(repr(printed).encode()).hexdigest()[:12] == RELEASED[topic]
+    as_released = repr(printed).replace(' class="cf-blank"', "")  # only the course's style sheet reads that
+    assert hashlib.sha256(as_released.encode()).hexdigest()[:12] == RELEASED[topic]
 
 
 def on_paper(value, decimals=2):

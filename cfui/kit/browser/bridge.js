@@ -75,7 +75,18 @@ function watchConnection() {
   return app
 }
 
+// A run that was asked for on the page before can overtake the switch, and draw that page again. So the page that the
+// visitor wants is asked for anew, until they have arrived and done something else.
+function insist({ page, acknowledged }) {
+  const { wanted } = lab
+  if (!wanted || wanted.number > acknowledged) return
+  wanted.isReached = page === wanted.id
+  if (!wanted.isReached) wanted.number = send({ type: "page", id: wanted.id, chapter: wanted.chapter })
+}
+
 function install() {
+  for (const type of ["pointerdown", "keydown", "popstate"])
+    window.addEventListener(type, () => (type === "popstate" || lab.wanted?.isReached) && (lab.wanted = null), true)
   document.addEventListener("keydown", onKey)
   if (window.top !== window) {
     // Community Cloud frames the app, and puts its own buttons at the top right. Keys go to its page at first.
@@ -111,10 +122,11 @@ export default function ({ data, setStateValue }) {
   lab.flush = () => {
     for (const event of lab.pending) // a restarted server knows rows and columns by their names
       if (event.session !== data.session) Object.assign(event, event.names)
-    setStateValue("queue", { session: data.session, page: data.page, events: lab.pending })
+    setStateValue("queue", { session: data.session, events: lab.pending })
   }
   // A new page, or a restarted server, has not seen what is still waiting.
   const receiver = `${data.session} ${data.page}`
   if (lab.receiver !== receiver && lab.pending.length) lab.flush()
   lab.receiver = receiver
+  insist(data)
 }

@@ -29,16 +29,7 @@ def mount(name: str, key: str, data: dict[str, Any], **callbacks: Any) -> None:
 
 
 def receive_events(session: Session) -> None:
-    message = st.session_state.get("bridge", {}).get("queue")
-    apply_events(session, message)
-    # The run that left this page may have been stopped before the browser heard of it.
-    if (
-        message
-        and message["session"] == session.transport.id
-        and message.get("page") == session.page
-        and not session.next_page
-    ):
-        session.next_page = next((each["id"] for each in message["events"][::-1] if each["type"] == "page"), None)
+    apply_events(session, st.session_state.get("bridge", {}).get("queue"))
 
 
 def mount_bridge(session: Session) -> None:

@@ -14,7 +14,7 @@ function go(click, id, chapter = "") {
   if (click.ctrlKey || click.metaKey || click.shiftKey) return // a new tab or window
   click.preventDefault()
   if (id === lab.page && chapter !== chapterIn(location)) History.prototype.pushState.call(history, {}, "", at(location, chapter))
-  send({ type: "page", id, chapter })
+  lab.wanted = { id, chapter, number: send({ type: "page", id, chapter }) }
 }
 
 function chapterIn(address) {

@@ -80,7 +80,11 @@ def _problem(exercise: Exercise, on_own_page: bool) -> markup.Html:
         markup.notice(exercise.remark) if exercise.remark else "",
         tables_html(exercise.givens()),
         markup.caption(markup.tag("b", say("Lecture convention."), " ") if on_own_page else "", exercise.convention),
-        markup.caption(blanks_note(blank_mark(exercise.ratings)) if on_own_page else "", " ", exercise.rounding()),
+        markup.caption(
+            blanks_note(blank_mark(exercise.ratings)) if on_own_page else "",
+            " ",
+            "" if all(part.ask.choices for part in exercise.parts) else exercise.rounding(),
+        ),
     )
 
 
