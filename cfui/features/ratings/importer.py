@@ -86,7 +86,7 @@ def _outcome(session: Session, draft: Draft, form: Form) -> None:
             controls.action(session, say("Use these ratings"), accept, type="primary", key="accept_import")
 
     # A control that has come out stays out, or it would vanish under the hand that is using it.
-    needed = [option for option in (mend, "values" if seen.words else None) if option in LABELS]
+    needed = [option for option in (mend, *(("values", "missing") if seen.words else ())) if option in LABELS]
     corrections.in_view = list(dict.fromkeys([*needed, *corrections.in_view]))
     corrections.is_unfolded |= bool(error and not needed and not seen.choices and (seen.view.rows or seen.sheets))
     with st.container(key="import_form_in_view"):
