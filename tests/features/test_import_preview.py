@@ -75,3 +75,20 @@ def test_cells_stay_text_in_the_sheet_and_in_labels():
     assert "<b>" not in sheet_of(app) and "<i " not in sheet_of(app) and 'x="y"' not in sheet_of(app)
     assert "&lt;b&gt;Up" in sheet_of(app)
     assert "Value of “\\*\\*so\\*\\* \\:\u2060red\\[so\\]”" in [each.label for each in app.text_input]
+
+
+@pytest.mark.parametrize(
+    "label, option, understood, column",
+    [
+        ("User column", "None: one person", "3 ratings by 1 users of 3 items", "user"),
+        ("Rating column", "None: clicks", "3 ratings by 2 users of 3 items", "rating"),
+    ],
+)
+def test_a_list_may_do_without_its_users_or_its_ratings(label, option, understood, column):
+    def pick(text):
+        return text_of(next(each for each in app.selectbox if each.label == label).select(text).run())
+
+    app = with_file(b"user,item,rating\nAna,Up,4\nAna,Big,2\nBen,Heat,5")
+    assert understood in (text := pick(option))
+    assert ("on a scale of 1 to 5" in text) == (column == "user")
+    assert "3 ratings by 2 users of 3 items, on a scale of 1 to 5" in pick(column)

@@ -35,6 +35,7 @@ LABELS = {  # in the order shown
 }
 LAYOUTS = {"users": say("A row for each user"), "items": say("A row for each item"), "long": say("One rating a line")}
 ROLES = {"user": say("User column"), "item": say("Item column"), "rating": say("Rating column")}
+WITHOUT = {"user": say("None: one person"), "rating": say("None: clicks")}
 MAX_COLUMN_CHOICES = 300
 
 
@@ -140,13 +141,14 @@ class Form:
 
     def _columns(self) -> None:
         labels, given = self.seen.labels, self._given("columns", self.seen.columns)
-        used = [label for label in given if label in labels]
         if self.seen.layout == "long" and len(labels) >= 2:
-            used, choices = used or list(labels[:3]), {label: label for label in (*labels[:MAX_COLUMN_CHOICES], *used)}
-            for n, (role, title) in enumerate(list(ROLES.items())[: len(labels)]):
-                chosen = used[n] if n < len(used) else None
-                self._select("columns", choices, chosen, partial(_with_column, used, n), role, title)
+            used = [*(given or labels[:3]), "", ""][:3]
+            choices = {label: label for label in (*labels[:MAX_COLUMN_CHOICES], *used) if label in labels}
+            for n, (role, title) in enumerate(ROLES.items()):
+                offered = choices | ({"": WITHOUT[role]} if role in WITHOUT else {})
+                self._select("columns", offered, used[n], partial(_with_column, used, n), role, title)
         elif 0 < len(labels) <= MAX_COLUMN_CHOICES:
+            used = [label for label in given if label in labels]
             shown = self._bound("columns", used, lambda kept: kept or None, f"columns_{abs(hash(labels))}", "default")
             st.multiselect(
                 translated(LABELS["columns"]), labels, **shown, placeholder=translated(say("Choose columns"))
@@ -194,7 +196,6 @@ class Form:
 
 
 def _with_column(used: list[str], role: int, label: str) -> list[str]:
-    """A column that another role had is swapped with it."""
-    if role >= len(used):
-        return used if label in used else [*used, label]
-    return [label if n == role else used[role] if old == label else old for n, old in enumerate(used)]
+    """A column that another role had is swapped with it. Clicks have no third column."""
+    swapped = [label if n == role else used[role] if label and old == label else old for n, old in enumerate(used)]
+    return swapped if swapped[2] else swapped[:2]
