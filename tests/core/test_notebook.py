@@ -15,7 +15,7 @@ from cfcore import KNN, MF, Baseline, Ratings, RatingsError, SettingError, evalu
 from cfcore.yardsticks import GlobalMean, MostPopular
 from cfui.lesson.movielens import movielens
 from cfui.methods.registry import CONTENDERS
-from tests.samples import ROOT
+from tests.samples import ROOT, film_club
 
 LOG = pd.DataFrame({"user": [11, 11, 12, 12, 13], "item": [7, 8, 7, 9, 9], "rating": [5, 3, 4, 2, 1]})
 RATINGS = Ratings.from_frame(LOG)
@@ -244,3 +244,10 @@ def test_a_repr_is_short(contender):
         assert len(repr(shown)) < 160 and "0x" not in repr(shown)
     assert "not in the data" in repr(Baseline().fit(ratings).explain("Zed", "Item 2"))
     assert Shown(model.explain("Zed", "Item 2")).texts
+
+
+def test_a_similaritys_repr_is_short():
+    assert (
+        repr(cfcore.KNN().fit(film_club()).explain_similarity("Ana", "Ben"))
+        == "<sim('Ana', 'Ben') = 0.908, on 2 shared>"
+    )

@@ -46,6 +46,9 @@ class PairWorking:
     similarity: float
     undefined: str | None  # the reason, if so
 
+    def __repr__(self) -> str:
+        return f"<sim({self.own.name!r}, {self.other.name!r}) = {self.similarity:.3f}, on {len(self.shared)} shared>"
+
 
 def explain_pair(model: Predictor, own: int, other: int) -> PairWorking:
     compared, work = model.compared, model.neighborhood(own).work

@@ -8,7 +8,7 @@ from typing import Any
 import streamlit as st
 
 from cfcore import Ratings
-from cfcore.messages import joined, say
+from cfcore.messages import joined, say, say_count
 from cfcore.reading import MAX_BYTES, MAX_RATINGS
 from cfcore.slicing import busy_slice
 from cfui import markup
@@ -119,10 +119,10 @@ def _answers(session: Session, draft: Draft, choices: tuple[tuple[str, dict[str,
 def _summary(ratings: Ratings) -> str:
     (users, items), (low, high) = ratings.shape, ratings.scale
     return say(
-        "Understood: {ratings:,} ratings by {users:,} users of {items:,} items, on a scale of {low} to {high}.",
-        ratings=len(ratings),
-        users=users,
-        items=items,
+        "Understood: {ratings} by {users} of {items}, on a scale of {low} to {high}.",
+        ratings=say_count("{count} rating", "{count:,} ratings", len(ratings)),
+        users=say_count("{count} user", "{count:,} users", users),
+        items=say_count("{count} item", "{count:,} items", items),
         low=exact(low),
         high=exact(high),
     )
