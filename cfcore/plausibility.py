@@ -93,7 +93,8 @@ def _beyond(matrix: Matrix, top: int) -> Mask:
     far = np.where(beyond[:, odd], matrix[:, odd], np.nan)
     least, most = np.fmin.reduce(far, axis=0), np.fmax.reduce(far, axis=0)
     whole = (outside == counts)[odd]
-    if (~whole & (least == most) & (np.abs(most) > 3 * top)).any():  # a marker such as 99
+    is_marker, are_dates = (least == most) & (np.abs(most) > 3 * top), (DATES[0] < least) & (most < DATES[1])
+    if (~whole & (is_marker | are_dates)).any():  # single cells are wrong, which `far_off` finds
         return none
     # Ages, years and ids keep close together. Counts do not, and thin out towards the top.
     if (whole & (least > max(top, 10)) & (most < 3 * least)).all() and not _are_counts(rest):
@@ -166,9 +167,9 @@ def coded_columns(matrix: Matrix) -> Mask:
                 and highs[column] < min(7, np.fmax.reduce(rest, axis=None, initial=0))
             ):
                 alike = (rest <= highs[column]) if highs[column] <= 2 else np.isfinite(rest)
-                found[column] |= ((alike.sum() + 1) / (rest.size + 1)) ** height < 5e-4 and not _are_counts(
-                    rest[np.isfinite(rest)]
-                )
+                chance = ((alike.sum() + 1) / (rest.size + 1)) ** height
+                two_codes = column == 0 and (lows[column], highs[column]) == (1, 2) and height > 3
+                found[column] |= chance < (0.01 if two_codes else 5e-4) and not _are_counts(rest[np.isfinite(rest)])
             if not found[column]:
                 break
     return found

@@ -10,10 +10,13 @@ from cfcore.plausibility import is_fraction
 
 MOST_COMPUTED = 8  # so many rows at the end are looked at
 SAMPLE_COLUMNS = 30
+MOST_ROWS = 20_000  # the totals and means of more show by their scale and their fractions alone
 
 
 def computed_rows(matrix: Matrix) -> tuple[set[int], set[int]]:
     """The rows that are surely computed, and those that only may be, as a person could have given such ratings."""
+    if len(matrix) > MOST_ROWS:
+        return set(), set()
     matrix = matrix[:, np.flatnonzero((~np.isnan(matrix)).any(axis=0))[:SAMPLE_COLUMNS]]
     height = len(matrix)
     sure: set[int] = set()
@@ -24,6 +27,9 @@ def computed_rows(matrix: Matrix) -> tuple[set[int], set[int]]:
         data = matrix[part]
         if not (full := [row for row in others if 2 * np.isfinite(matrix[row]).sum() > matrix.shape[1]]):
             continue
+        if matrix.shape[1] > 3 and len(data) > 2 and np.isnan(data).any():
+            counts = np.isfinite(data).sum(axis=0)
+            maybe |= {row for row in full if row == height - 1 == len(data) and (matrix[row] == counts).all()}
         for statistic in _statistics(data):
             for row in full:
                 line = matrix[row]

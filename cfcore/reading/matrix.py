@@ -19,6 +19,7 @@ from cfcore.reading.table import Table, listed, note_skipped
 from cfcore.reading.values import (
     MOST_WORDS,
     NO_RATINGS,
+    STARS,
     AmbiguousError,
     Choice,
     Fault,
@@ -119,7 +120,7 @@ class MatrixTable:
 
         # Ratings in words come from one short list, which several columns share.
         uses = Counter(text for texts in words.values() for text in texts)
-        shared = {text for text, count in uses.items() if count > 1}
+        shared = {text for text, count in uses.items() if count > 1 or STARS.fullmatch(text)}
         few = [column for column, texts in words.items() if len(texts) <= MOST_WORDS]
         alike = [column for column in few if 2 * len(words[column] & shared) >= len(words[column])]
         if any(holds[alike]) or len(alike) > len(numeric):
@@ -149,17 +150,14 @@ class MatrixTable:
         texts = [" ".join(filter(None, parts)) for parts in table.as_written(named).body[:, named]]
         # A row without a name may have its label in another column, as "Total" has under the timestamps.
         labels = [name or next(filter(None, row)) for name, row in zip(texts, table.body, strict=True)]
-        skipped = self._other_rows(texts, labels, table.body[:, self.columns], layout)
+        roles = list(map(role_of, labels))
+        skipped = self._other_rows(texts, roles, table.body[:, self.columns], layout)
         self.rows = [n for n in self.rows if n not in skipped or table.row_numbers[n] - 1 in self.given.keep_rows]
         if not self.rows:
             raise RatingsError(NO_RATINGS)
         if not trusted:
-            self._check(
-                [text or (label if role_of(label) else "") for text, label in zip(texts, labels, strict=True)],
-                missing,
-                scale,
-                columns_too=chosen is None,
-            )
+            labels = [label if text or role else "" for text, label, role in zip(texts, labels, roles, strict=True)]
+            self._check(labels, roles, missing, scale, columns_too=chosen is None)
         kept, columns = self.rows, self.columns
 
         row_kind, column_kind = ("User", "Item") if layout == "users" else ("Item", "User")
@@ -176,7 +174,7 @@ class MatrixTable:
             values, value_notes = read_values(table.body[np.ix_(kept, columns)], place, missing, scale, is_matrix=True)
         except AmbiguousError as error:
             if error.words:
-                error.choices += self._ways_around(error.fault)
+                error.choices = self._ways_around(error.fault) or error.choices
             raise
         notes = [*table.notes, *table.note_unused(named + columns)]
         left_out = sorted(set(range(len(texts))) - set(kept))
@@ -205,12 +203,22 @@ class MatrixTable:
             return ((say("Leave out {names}", names=listed([table.labels[column]])), {"columns": rest}),)
         return ()
 
-    def _check(self, labels: list[str], missing: Marker, scale: Sequence[float] | None, *, columns_too: bool) -> None:
+    def _check(
+        self,
+        labels: list[str],
+        roles: list[str | None],
+        missing: Marker,
+        scale: Sequence[float] | None,
+        *,
+        columns_too: bool,
+    ) -> None:
         """Narrow the rows and columns to those that are not working, and ask about whatever is still in doubt."""
         bounds = None if scale is None else checked_scale(scale)
         blanks = [number_in(text) for text in markers_in(missing)] + [-1] * (bounds is None or bounds[0] > -1)
         numbers = np.where(np.isin(self.numbers, blanks) | np.isinf(self.numbers), np.nan, self.numbers)
-        reading = doubts.Reading(self.table, self.given, self.kinds, numbers, labels, self.rows, self.columns, bounds)
+        reading = doubts.Reading(
+            self.table, self.given, self.kinds, numbers, labels, roles, self.rows, self.columns, bounds
+        )
         set_apart = doubts.leave_out_working(reading, columns_too=columns_too)
         self.rows, self.columns = reading.rows, reading.columns
         doubts.ask_about_second_table(reading)
@@ -222,11 +230,11 @@ class MatrixTable:
             left_out = set(range(len(self.table.header))) - {*self.columns, *self.name_columns}
             doubts.ask_about_columns(reading, [] if is_grid and self.is_survey else sorted(left_out), is_grid=is_grid)
 
-    def _other_rows(self, names: list[str], labels: list[str], cells: Cells, layout: str) -> set[int]:
+    def _other_rows(self, names: list[str], roles: list[str | None], cells: Cells, layout: str) -> set[int]:
         """The rows that are not a user's or an item's."""
-        rows = {row for row, label in enumerate(labels) if role_of(label) in ("summary", "rule")}
+        rows = {row for row, role in enumerate(roles) if role in ("summary", "rule")}
         # "Time" with ratings is a film, but with times of day it is not. Nor is "Year" above the ratings a user.
-        asides = (row for row, label in enumerate(labels) if role_of(label) == "aside")
+        asides = (row for row, role in enumerate(roles) if role == "aside")
         rows |= {
             row
             for row in asides

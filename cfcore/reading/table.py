@@ -185,6 +185,7 @@ def _table_columns(header: Cells, top: Cells, filled: Mask) -> Positions:
     main = max(blocks, key=lambda block: np.count_nonzero(header[block]) + filled[:, block].sum())
     height = filled[:, main].any(axis=1).sum()
     has_header, worded = any(header), (kinds_of(top) == WORD).any(axis=0)
+    is_spaced = sum(all(header[block]) and not worded[block].any() for block in blocks) > 3  # spacers between items
 
     def belongs(block: Positions) -> bool:
         reach = filled[:, block].any(axis=1).sum()
@@ -192,6 +193,8 @@ def _table_columns(header: Cells, top: Cells, filled: Mask) -> Positions:
         if has_header:
             more_items = header[block].all() and not worded[block].any()
             scratch = len(block) == 1 and reach < height
+            if is_spaced and more_items:
+                return True
             return bool(alongside and (block[0] < main[0] or (more_items and not scratch)))
         return bool(not worded[block].any() or (alongside and block[0] < main[0]))
 

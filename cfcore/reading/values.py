@@ -11,7 +11,7 @@ import numpy as np
 from cfcore.arrays import Mask, Matrix, Vector
 from cfcore.errors import RatingsError
 from cfcore.messages import joined, say
-from cfcore.plausibility import far_off, minus_one_is_blank, zeros_may_be_blanks
+from cfcore.plausibility import DATES, far_off, minus_one_is_blank, zeros_may_be_blanks
 from cfcore.reading.cells import NUMBER, TYPO, WORD, Cells, is_date, kind_of, kinds_of, number_in, numbers_in
 from cfcore.reading.limits import check_ratings
 from cfcore.scale import LARGEST_RATING, checked_scale, guess_scale
@@ -21,7 +21,7 @@ Marker = float | str | Sequence[float | str] | None
 
 NO_RATINGS = say("The file holds no ratings. It needs numbers: a matrix of users and items, or one rating a line.")
 MOST_WORDS = 20  # more different words than this are no rating scale
-_STARS = re.compile(r"[★⭐*]*½?☆*")
+STARS = re.compile(r"[★⭐*]*½?☆*")
 
 
 class Place(TypedDict):
@@ -126,6 +126,8 @@ def read_values(
                 count=(ratings == stray).sum(),
                 **where,
             )
+            if DATES[0] < stray < DATES[1]:
+                cause = joined([cause, say("It may be a date that a spreadsheet made of a rating such as 4.5 or 4/5.")])
             raise _question(cause, stray, ratings, missing, fault(values == stray))
         if is_matrix and missing is None and zeros_may_be_blanks(values):
             cause = say(
@@ -160,7 +162,7 @@ def _unreadable(words: list[str], where: Place, missing: Marker, *, among_number
             words=joined((say("“{name}”", name=word[:60]) for word in words), ", "),
             **where,
         )
-        if all(_STARS.fullmatch(word) for word in words):
+        if all(STARS.fullmatch(word) for word in words):
             counted = {word: len(word.rstrip("☆½")) + 0.5 * ("½" in word) for word in words}
             choices.append((say("Count the stars"), {"values": counted}))
         elif among_numbers:

@@ -7,7 +7,6 @@ from cfcore.reading.cells import NUMBER, WORD
 from cfcore.reading.computed import computed_rows
 from cfcore.reading.doubts.reading import MOST_DETAILS, Reading, UsualRatings
 from cfcore.reading.values import AmbiguousError, Choice, Fault
-from cfcore.words import role_of
 
 MOST_BLOCKS = 50
 
@@ -33,7 +32,7 @@ def _end_at_summary(reading: Reading) -> list[int]:
             continue
         opener = next((row for row in range(start, len(numbers)) if np.isfinite(numbers[row]).any()), start)
         is_computed = len(above) in computed_rows(numbers[[*above, opener]])[0]
-        if is_computed or "summary" in map(role_of, (reading.labels[start], reading.labels[opener])):
+        if is_computed or "summary" in (reading.roles[start], reading.roles[opener]):
             later = next((row for row in starts if row > opener), len(numbers))
             ratings = UsualRatings(numbers[above])
             below = [row for row in reading.rows if row >= start and not reading.is_kept(row)]

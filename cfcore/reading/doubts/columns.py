@@ -74,7 +74,8 @@ def _set_apart(reading: Reading, left_out: list[int]) -> Mask:
     after = columns > min(summaries, default=len(table.header))
     apart = after & (2 * after.sum() <= len(columns) + 1)
     empty = ~(table.body[np.ix_(reading.rows, reading.columns)] != "").any(axis=0) & (not any(table.header))
-    skipped = np.diff(table.column_numbers[columns] - columns, prepend=0) > 0
+    shifts = table.column_numbers[columns] - columns  # these grow at each empty column, which the table lacks
+    skipped = np.diff(shifts, prepend=shifts[0]) > 0
     gaps = np.flatnonzero((skipped | empty) & (position > 1))
     if len(gaps):
         start = gaps[-1]
@@ -83,7 +84,7 @@ def _set_apart(reading: Reading, left_out: list[int]) -> Mask:
         beyond = np.isfinite(matrix[:, start:][:, ~empty[start:]])
         labels = [table.header[column] for column in columns]
         again = any(labels) and set(labels[start:]) <= set(labels[:start])
-        few = 0 < beyond.shape[1] <= min(2, start - 1)
+        few = 0 < beyond.shape[1] <= min(2, start - 1) and 3 * skipped.sum() <= len(columns)  # no spacer after each
         if again or (few and (beyond.all() or 2 * beyond.any(axis=1).sum() <= len(beyond))):
             apart |= position >= start
     return apart

@@ -29,6 +29,7 @@ class Reading:
     kinds: Kinds
     numbers: Matrix  # the whole body, with NaN for what is no rating
     labels: list[str]  # what each row is called
+    roles: list[str | None]  # and what that says about it
     rows: list[int]
     columns: list[int]
     scale: Scale | None

@@ -13,12 +13,11 @@ from cfcore.reading.doubts.reading import MOST_DETAILS, Reading, Signs
 from cfcore.reading.header import is_remark
 from cfcore.reading.table import listed
 from cfcore.reading.values import AmbiguousError, Choice, Fault
-from cfcore.words import role_of
 
 
 def ask_about_names(reading: Reading, column: int, rivals: list[int]) -> None:
     table = reading.table
-    names = [name for name in table.body[reading.rows, column] if name]
+    names = [name for row in reading.rows if (name := table.body[row, column]) and not reading.is_kept(row)]
     repeats = len(names) - len(set(names))
     if repeats > 1 and 3 * repeats >= len(names):
         cause = say(
@@ -43,7 +42,7 @@ def ask_about_names(reading: Reading, column: int, rivals: list[int]) -> None:
 
 def ask_about_rows(reading: Reading, set_apart: list[int]) -> None:
     rows, matrix, labels = np.array(reading.rows), reading.matrix, reading.labels
-    summaries = [row for row, label in enumerate(labels) if role_of(label) == "summary" and not reading.is_kept(row)]
+    summaries = [row for row, role in enumerate(reading.roles) if role == "summary" and not reading.is_kept(row)]
     below = next((row for row in summaries if len(rows) > 1 and row > rows[1]), len(labels))
     opens, unrated = (
         np.isin(rows, reading.block_starts),
@@ -76,7 +75,7 @@ def ask_about_rows(reading: Reading, set_apart: list[int]) -> None:
             only = reading.dropping([row]) | reading.keeping(set(chosen) - {row})
             choices.append((say("Leave out only {name}", name=_called(reading, [row])), only))
         if accepted := reading.accepting(reading.keeping(chosen)):
-            choices.append((say("They are ratings"), accepted))
+            choices.append((say("Keep them") if unrated[odd].all() else say("They are ratings"), accepted))
         raise AmbiguousError(joined(causes), *choices, fault=Fault(reading.row_numbers(chosen)))
     if set_apart:
         names = _called(reading, set_apart)
