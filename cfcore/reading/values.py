@@ -169,7 +169,8 @@ def _unreadable(words: list[str], where: Place, missing: Marker, *, among_number
             choices.append((say("They all mean not rated"), {"missing": (*markers_in(missing), *words)}))
     else:
         cause = say(
-            "“{text}” in row {row} ({names}), column “{column}” is not a number. Correct it, or leave the cell blank.",
+            "“{text}” in row {row} ({names}), column “{column}” is not a number. "
+            "Give it its value, or else correct the cell or leave it blank.",
             text=text,
             **where,
         )

@@ -80,7 +80,7 @@ def test_cells_stay_text_in_the_sheet_and_in_labels():
 @pytest.mark.parametrize(
     "label, option, understood, column",
     [
-        ("User column", "None: one person", "3 ratings by 1 users of 3 items", "user"),
+        ("User column", "None: one person", "3 ratings by 1 user of 3 items", "user"),
         ("Rating column", "None: clicks", "3 ratings by 2 users of 3 items", "rating"),
     ],
 )

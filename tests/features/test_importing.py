@@ -160,3 +160,8 @@ def test_in_a_browser_a_framed_apps_link_and_code_lead_to_the_outer_address(page
         visit(page, link.replace(address, f"{address}/~/+"))
         expect(prediction(page)).to_have_text("2.57")
         page.goto("about:blank")
+
+
+def test_one_persons_list_promises_no_recommendations():
+    text = text_of(imported(b"Title,My Rating\nDune,5\nEmma,4\nUlysses,2", "goodreads.csv"))
+    assert "needs other people's too" in text and "top items" not in text

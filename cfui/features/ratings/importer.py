@@ -139,7 +139,8 @@ def _accept(session: Session, draft: Draft) -> None:
     session.change(lambda lesson: replace(with_matrix(lesson, shown), **whole))
     done = say("Imported the pasted table.") if name == PASTED else say("Imported {file}.", file=name)
     advice = say("Predictions and Recommend list each user's top items. Undo brings back the matrix before.")
-    session.news = (joined([done, advice]),)
+    alone = say("These are one person's ratings. Collaborative filtering needs other people's too, so add some users.")
+    session.news = (joined([done, alone if len(ratings.users) == 1 else advice]),)
     draft.paste("")
     draft.take(None)
 
