@@ -97,7 +97,7 @@ def test_the_app_and_its_tests_install_without_a_compiler(platform, python):
 def test_the_engine_is_right_with_the_versions_that_an_intel_mac_gets(tmp_path):
     pins = pins_on("darwin", "x86_64", f"{sys.version_info.major}.{sys.version_info.minor}")
     programs = new_environment(tmp_path, "pytest", "psutil", *(f"{name}=={version}" for name, version in pins.items()))
-    tests = [f"tests/test_{name}.py" for name in ("cases", "properties", "edge_cases")]
+    tests = [f"tests/core/test_{name}.py" for name in ("cases", "properties", "edge_cases")]
     own_cache = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "compiled")}
     subprocess.run([programs / "python", "-m", "pytest", "-q", *tests], cwd=ROOT, env=own_cache, check=True)
 
