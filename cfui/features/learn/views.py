@@ -192,10 +192,10 @@ def _ending(chapter: Chapter, board: Board) -> Html:
 def invitation(session: Session) -> bool:
     """On the home page. Returns whether it asks for a guess, which it does only while the film club is on show."""
     progress = keeping.restored(session)
-    board = progress.board(blank.CHAPTER)
+    board, asks = progress.board(blank.CHAPTER), not progress.last and session.lesson.ratings == CLUB
     if progress.last:
         words = tag("span", tag("b", say("Welcome back.")))
-    elif session.lesson.ratings != CLUB:
+    elif not asks:
         words = tag("span", tag("b", say("New to this?")), " ", say("A short course builds it up from nothing."))
     else:
         question = say("{user} has not seen {item}. How would she rate it?", user=ANA, item=THE_MATRIX)
@@ -205,7 +205,7 @@ def invitation(session: Session) -> bool:
         st.html(_style())
         _live(session, "invitation_text", "invitation", words, _onward(progress), css="invitation")
         keeping.keep(session)
-    return not progress.last and session.lesson.ratings == CLUB
+    return asks
 
 
 def asked_cell() -> dict[str, tuple[Mask, str]]:

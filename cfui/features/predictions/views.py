@@ -17,7 +17,7 @@ from cfui.kit.session import Session
 from cfui.lab import answer, knn_controls, matrices
 from cfui.lesson.lesson import Lesson
 from cfui.methods.registry import METHODS, family_of, model_of, spec_of
-from cfui.numbers import fixed
+from cfui.numbers import fixed, signed
 
 TOP = 3
 
@@ -108,8 +108,8 @@ def _gaps(session: Session, first: Filled, second: Filled) -> Matrix:
 def difference(session: Session, first: Filled, second: Filled) -> None:
     lesson, gaps = session.lesson, _gaps(session, first, second)
     low, high = lesson.ratings.scale
-    signed = matrices.texts(gaps, lambda gap: f"{'+' * (gap >= 0.005)}{fixed(gap)}")
-    cells = Cells(lesson.ratings.users, lesson.ratings.items, signed, shades=np.clip(3 * gaps / (high - low), -1, 1))
+    texts = matrices.texts(gaps, signed)
+    cells = Cells(lesson.ratings.users, lesson.ratings.items, texts, shades=np.clip(3 * gaps / (high - low), -1, 1))
     sizes = np.abs(gaps[~np.isnan(gaps)])
     summary = (
         say(
